@@ -1,0 +1,31 @@
+"""Adapt a sentiment lexicon to unlabelled posts, with the help of a knowledge graph."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from kg_sentiment.adapt.estimator import LexiconAdapter as LexiconAdapter
+    from kg_sentiment.errors import KgSentimentError as KgSentimentError
+    from kg_sentiment.graph import open_graph as open_graph
+    from kg_sentiment.lexicon import Lexicon as Lexicon
+
+__version__ = "0.1.0"
+
+# Public names load on first use, so that the command starts without numba or scikit-learn.
+_HOMES = {
+    "KgSentimentError": "errors",
+    "Lexicon": "lexicon",
+    "LexiconAdapter": "adapt.estimator",
+    "open_graph": "graph",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

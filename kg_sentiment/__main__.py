@@ -1,0 +1,4 @@
+from kg_sentiment.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="kg-sentiment")
