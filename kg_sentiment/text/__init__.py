@@ -1,0 +1,8 @@
+"""Posts in, integer-coded corpus out. This package knows no lexicon and no graph."""
+
+from kg_sentiment.text.corpus import Corpus, Vocabulary, tokenize
+from kg_sentiment.text.english import english
+from kg_sentiment.text.patterns import Token
+from kg_sentiment.text.posts import Posts, as_texts, in_chunks, map_in_threads
+
+__all__ = ["Corpus", "Posts", "Token", "Vocabulary", "as_texts", "english", "in_chunks", "map_in_threads", "tokenize"]
