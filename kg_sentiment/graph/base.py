@@ -1,0 +1,227 @@
+"""The one interface to a knowledge graph.
+
+A source supplies raw facts through the abstract methods. Redirects, filters and order are settled here, so that
+every source gives the same answers.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import asdict
+from itertools import chain
+from typing import TYPE_CHECKING, Any, Self, get_args
+
+from kg_sentiment.graph import terms
+from kg_sentiment.graph.errors import UnansweredError, UnknownEntityError
+from kg_sentiment.graph.results import Candidate, Match, Pair, PathCounts, RankedPath, to_networkx
+from kg_sentiment.graph.settings import View, check_length, checked_iri
+
+if TYPE_CHECKING:
+    import networkx
+
+_MATCHES: tuple[Match, ...] = get_args(Match)
+_REDIRECT, _DISAMBIGUATION = _MATCHES.index("redirect"), _MATCHES.index("disambiguation")
+_MOST_REDIRECTS = 8
+
+
+class Graph(ABC):
+    """Names, types and paths of entities. Get one from `open_graph`.
+
+    Every method blocks, takes a whole batch, and speaks in plain IRI strings. Ask once for many things: an endpoint
+    needs a request for each call. An endpoint that cannot answer in full raises `UnansweredError`; only
+    `count_paths` can answer in part. A graph can be copied and pickled, and reopens by itself after `close`.
+
+    Attributes:
+        identity: What the answers come from: a content fingerprint, or an endpoint's URL and named graph.
+        view: The language and the predicates that are looked at.
+        dataset: The corpus under whose name the cache records the entries that are used from now on.
+        allow_partial: Whether the user accepts a result for which some pairs stayed unknown.
+    """
+
+    identity: str
+    view: View
+    dataset: str | None = None
+    allow_partial: bool = False
+
+    def candidates(self, spellings: Iterable[str]) -> dict[str, tuple[Candidate, ...]]:
+        """Look up exact, case-sensitive spellings. Those that name nothing are left out of the result.
+
+        A spelling leads to the entities that have it as `rdfs:label` or `skos:altLabel`, where a redirect stands for
+        its target and a disambiguation page for the entities that it lists. Candidates are sorted by kind of match,
+        then IRI. Classes, properties and Category, Template and File pages are none.
+        """
+        named = self._named(list(dict.fromkeys(spellings)))
+        targets = self.resolve(page for pages in named.values() for page, _ in pages)
+        listed = self._objects(set(targets.values()), terms.DISAMBIGUATES)
+        targets |= self.resolve(chain.from_iterable(listed.values()))
+        entities = self._entities_among(set(targets.values()).difference(listed))
+        found = {}
+        for spelling, pages in named.items():
+            matches: list[tuple[int, str]] = []
+            for page, is_alias in pages:
+                target = targets[page]
+                if target in listed:
+                    matches += [(_DISAMBIGUATION, targets[entry]) for entry in listed[target]]
+                else:
+                    matches.append((is_alias if target == page else _REDIRECT, target))
+            best: dict[str, Candidate] = {}
+            for rank, iri in sorted(matches):
+                if iri in entities and iri not in best:
+                    best[iri] = Candidate(iri, _MATCHES[rank])
+            if best:
+                found[spelling] = tuple(best.values())
+        return found
+
+    def resolve(self, iris: Iterable[str]) -> dict[str, str]:
+        """Map each IRI to the end of its redirects: itself if it has none, or if they run in a circle."""
+        resolved = {iri: iri for iri in iris}
+        moving = dict(resolved)
+        for _ in range(_MOST_REDIRECTS):
+            if not (redirects := self._objects(set(moving.values()), terms.REDIRECTS)):
+                return resolved
+            moving = {iri: min(redirects[page]) for iri, page in moving.items() if page in redirects}
+            resolved |= moving
+        return resolved | {iri: iri for iri in moving}
+
+    def labels(self, iris: Iterable[str]) -> dict[str, str]:
+        """Return the label of each entity or class that has one: tagged before untagged, then the first by spelling."""
+        iris = list(dict.fromkeys(iris))
+        found = self._labels(iris)
+        return {iri: min(found[iri])[1] for iri in iris if iri in found}
+
+    def types(self, iris: Iterable[str]) -> dict[str, tuple[str, ...]]:
+        """Return every entity's stated classes, sorted. They are not closed under `class_tree`, and may be none."""
+        namespace = self.view.namespace
+        stated = self.values(iris, terms.TYPE)
+        if not namespace:
+            return stated
+        return {iri: tuple(name for name in names if name.startswith(namespace)) for iri, names in stated.items()}
+
+    def values(self, iris: Iterable[str], predicate: str) -> dict[str, tuple[str, ...]]:
+        """Return, for every entity, the sorted IRIs that it points to by `predicate`, such as `dbo:party`."""
+        iris = list(dict.fromkeys(iris))
+        found = self._objects(iris, checked_iri(predicate))
+        return {iri: tuple(sorted(found.get(iri, ()))) for iri in iris}
+
+    def degrees(self, iris: Iterable[str]) -> dict[str, int]:
+        """Return every entity's popularity: the number of its triples, in or out, that a path may use."""
+        iris = list(dict.fromkeys(iris))
+        return dict(zip(iris, self._degrees(iris), strict=True))
+
+    def class_tree(self) -> dict[str, tuple[str, ...]]:
+        """Return the direct superclasses of each class that has any, sorted. Noisy data may hold cycles."""
+        tree: dict[str, tuple[str, ...]] = {}
+        for child, parent in sorted(set(self._subclasses())):
+            is_inside = child.startswith(self.view.namespace) and parent.startswith(self.view.namespace)
+            if is_inside and child != parent and not child.startswith(terms.BUILT_IN):
+                tree[child] = (*tree.get(child, ()), parent)
+        return tree
+
+    def adjacent(self, pairs: Iterable[Pair]) -> list[Pair]:
+        """Return those of the pairs that one triple joins, in either direction."""
+        counts = self.count_paths(pairs, max_length=1)
+        if counts.unknown:
+            raise UnansweredError(next(iter(counts.unknown.values())))
+        return [pair for pair, (direct,) in counts.exact.items() if direct]
+
+    def count_paths(self, pairs: Iterable[Pair], max_length: int = 3) -> PathCounts:
+        """Count the simple paths between the two entities of each pair, by length (Pirrò 2015).
+
+        A path is a chain of triples, each followed in either direction, that visits no node twice. Another predicate
+        or direction over the same nodes is another path. The ends are resolved first; one that the graph does not
+        hold is also tried as a DBpedia title or address.
+
+        A pair that an endpoint leaves unanswered is listed in the result's `unknown`. Unless `allow_partial` is set,
+        the caller should end with `require_complete`, and `UnansweredError` is raised here if no pair is known.
+        """
+        check_length(max_length)
+        counts = self._count_paths(list(dict.fromkeys((source, target) for source, target in pairs)), max_length)
+        if counts.unknown and not counts.exact and not self.allow_partial:
+            raise UnansweredError(counts.describe_unknown(most=3))
+        return counts
+
+    def paths(self, source: str, target: str, max_length: int = 3, limit: int | None = 10) -> list[RankedPath]:
+        """Return the most informative paths between two entities, one for each pattern of predicates.
+
+        Raises `UnknownEntityError` for an entity that the graph does not hold. With no path, the list is empty.
+        """
+        check_length(max_length)
+        ends = self.identify([source, target])
+        for name in (source, target):
+            if name not in ends:
+                raise UnknownEntityError(f"The graph holds no entity {name!r}. Check its spelling and letter case.")
+        return self._paths(ends[source], ends[target], max_length)[:limit] if ends[source] != ends[target] else []
+
+    def subgraph(
+        self, source: str, target: str, max_length: int = 3, limit: int | None = 10
+    ) -> "networkx.MultiDiGraph":
+        """Return the result of `paths` as a networkx graph."""
+        return to_networkx(self.paths(source, target, max_length, limit))
+
+    def identify(self, names: Iterable[str]) -> dict[str, str]:
+        """Map what a user typed (an IRI, `dbr:Texas`, a DBpedia title or address) to the entity, redirects resolved.
+
+        Names that the graph does not hold are left out.
+        """
+        names = list(dict.fromkeys(names))
+        found = self._held(names)
+        retyped = {name: terms.dbpedia_form(name) for name in names if name not in found}
+        held = self._held(set(retyped.values()))
+        found |= {name: held[iri] for name, iri in retyped.items() if iri in held}
+        return {name: found[name] for name in names if name in found}
+
+    def summary(self) -> dict[str, Any]:
+        """Describe the source, its settings and its use so far, ready for JSON and free of credentials."""
+        return {"identity": self.identity, **asdict(self.view), "requests": 0, "bytes": 0, "cache_hits": 0}
+
+    @abstractmethod
+    def close(self) -> None:
+        """Let go of the cache file."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.identity}>"
+
+    def _held(self, iris: Collection[str]) -> dict[str, str]:
+        resolved = self.resolve(iris)
+        bare = {iri for iri, degree in self.degrees(resolved.values()).items() if not degree}
+        bare.difference_update(self._labels(bare))
+        bare.difference_update(self._objects(bare, terms.TYPE))
+        return {iri: target for iri, target in resolved.items() if target not in bare}
+
+    def _entities_among(self, iris: Collection[str]) -> set[str]:
+        kept = {iri for iri in iris if not terms.is_furniture(iri) and not iri.startswith(terms.BUILT_IN)}
+        types = self._objects(kept, terms.TYPE)
+        kept.difference_update(iri for iri, names in types.items() if not terms.SCHEMA_TYPES.isdisjoint(names))
+        return kept.difference(self._classes())
+
+    def _classes(self) -> set[str]:
+        return set(chain.from_iterable(self._subclasses()))
+
+    @abstractmethod
+    def _named(self, spellings: Sequence[str]) -> Mapping[str, Sequence[tuple[str, int]]]:
+        """For each spelling that names something, in the given order: the subjects, each with 1 if by an alias."""
+
+    @abstractmethod
+    def _labels(self, iris: Collection[str]) -> Mapping[str, Sequence[tuple[int, str]]]:
+        """For each subject that has labels: their texts, each after a 1 if it is untagged."""
+
+    @abstractmethod
+    def _objects(self, iris: Collection[str], predicate: str) -> Mapping[str, Sequence[str]]:
+        """For each subject that has any: the distinct IRIs that it points to."""
+
+    @abstractmethod
+    def _degrees(self, iris: Sequence[str]) -> Sequence[int]: ...
+
+    @abstractmethod
+    def _subclasses(self) -> Sequence[Pair]: ...
+
+    @abstractmethod
+    def _count_paths(self, pairs: Sequence[Pair], max_length: int) -> PathCounts: ...
+
+    @abstractmethod
+    def _paths(self, source: str, target: str, max_length: int) -> list[RankedPath]: ...

@@ -1,0 +1,106 @@
+"""Turn whatever names a graph into a `Graph`."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from kg_sentiment.errors import InputError, SettingError
+from kg_sentiment.graph.base import Graph
+from kg_sentiment.graph.settings import DEFAULT_EXCLUDED, View
+from kg_sentiment.graph.terms import PREFIXES
+
+
+def is_url(source: object) -> bool:
+    return isinstance(source, str) and re.match("https?://", source, re.IGNORECASE) is not None
+
+
+def open_graph(
+    source: Any,
+    *,
+    cache: str | os.PathLike[str] | None = None,
+    dataset: str | None = None,
+    language: str = "en",
+    excluded: Iterable[str] = DEFAULT_EXCLUDED,
+    namespace: str | None = None,
+    named_graph: str | None = None,
+    allow_partial: bool = False,
+    refresh: bool = False,
+    offline: bool = False,
+    strategy: str = "auto",
+    budget: int | None = None,
+    rate: float | None = None,
+    concurrency: int | None = None,
+    timeout: float | None = None,
+) -> Graph:
+    """Open a knowledge graph. No request is sent until something is asked that the cache does not hold.
+
+    Args:
+        source: An index folder, an RDF file, an `rdflib.Graph`, a SPARQL endpoint's URL, a `SPARQLWrapper`, or
+            "dbpedia" for the public endpoint. A `Graph` is returned as it is.
+        cache: The cache folder. An endpoint has one by default; a local graph saves path counts only if given one.
+        dataset: The corpus under whose name the cache records what is used.
+        language: The tag of the names to use, besides untagged ones.
+        excluded: Predicates that paths do not follow. A final `*` stands for any ending.
+        namespace: Use only the predicates and classes that start with this. For "dbpedia" it is `dbo:`.
+        named_graph: The endpoint's graph to ask, in place of its default.
+        allow_partial: Accept results for which some pairs stayed unknown.
+        refresh: Ask again for what was cached before now.
+        offline: Answer from the cache alone.
+        strategy: How an endpoint counts paths: "auto", "patterns" or "neighbours".
+        budget: The most requests that this object may send.
+        rate: The most requests a second.
+        concurrency: The most requests at once.
+        timeout: The seconds to wait for one reply.
+    """
+    if isinstance(source, Graph):
+        return source
+    if refresh and offline:
+        raise SettingError("--refresh asks the endpoint again, which --offline forbids. Choose one.")
+    is_preset = isinstance(source, str) and source == "dbpedia"
+    if namespace is None:
+        namespace = PREFIXES["dbo"] if is_preset else ""
+    view = View(language, (excluded,) if isinstance(excluded, str) else tuple(excluded), namespace)
+
+    from kg_sentiment.graph.cache import Cache, default_folder
+
+    graph: Graph
+    if is_preset or is_url(source) or hasattr(source, "customHttpHeaders"):
+        from kg_sentiment.graph.endpoint.address import Address, Limits
+        from kg_sentiment.graph.endpoint.source import EndpointGraph
+
+        address = Address.of(source, named_graph)
+        timeout = getattr(source, "timeout", None) if timeout is None else timeout
+        limits = Limits.for_address(address, budget=budget, rate=rate, concurrency=concurrency, timeout=timeout)
+        store = Cache(default_folder() if cache is None else cache, refresh=refresh)
+        graph = EndpointGraph(address, limits, view, store, strategy=strategy, offline=offline)
+    else:
+        from kg_sentiment.graph.index.source import IndexGraph
+
+        if named_graph is not None:
+            raise SettingError(f"The named graph {named_graph!r} applies to an endpoint only. Leave it out.")
+        graph = IndexGraph(_local_index(source), view, None if cache is None else Cache(cache, refresh=refresh))
+    graph.dataset, graph.allow_partial = dataset, allow_partial
+    return graph
+
+
+def _local_index(source: Any) -> Any:
+    from kg_sentiment.graph.index.store import Index
+
+    if isinstance(source, str | os.PathLike):
+        path = Path(source).expanduser()
+        if path.is_dir():
+            return Index.load(path)
+        if not path.exists():
+            shown = re.sub(r"[^/]*@|\?.*", "", str(source))  # it may be a mistyped URL with credentials
+            raise InputError(
+                f"There is no graph at {shown}. Give an index folder, an RDF file, a URL that starts with http, "
+                "or dbpedia."
+            )
+    elif not hasattr(source, "triples"):
+        raise SettingError(f"A {type(source).__name__} is no graph. Give a path, a URL, or an rdflib.Graph.")
+
+    from kg_sentiment.graph.index.build import build_index
+
+    return build_index([source])

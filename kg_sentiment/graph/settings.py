@@ -1,0 +1,62 @@
+"""The settings that change a graph's answers."""
+
+import re
+from dataclasses import dataclass
+
+from kg_sentiment.errors import SettingError
+from kg_sentiment.graph.terms import expand, is_iri
+
+DEFAULT_EXCLUDED = (
+    *("rdf:*", "rdfs:*", "owl:*", "prov:*", "http://www.openlinksw.com/*"),
+    *("dbo:wikiPage*", "dbp:wikiPage*", "dct:subject", "dbp:wordnet_type", "gold:hypernym"),
+    *("dbo:thumbnail", "foaf:depiction", "foaf:thumbnail", "foaf:isPrimaryTopicOf", "foaf:primaryTopic"),
+)
+MAX_LENGTH = 6
+
+
+@dataclass(frozen=True)
+class View:
+    """The part of a graph that is looked at.
+
+    Attributes:
+        language: The tag of the names to use, besides untagged ones.
+        excluded: Predicates that paths do not follow. A final `*` stands for any ending.
+        namespace: If not empty, only predicates and classes that start with it count.
+    """
+
+    language: str = "en"
+    excluded: tuple[str, ...] = DEFAULT_EXCLUDED
+    namespace: str = ""
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[A-Za-z]+(-[A-Za-z0-9]+)*", self.language):
+            raise SettingError(f"{self.language!r} is no language tag. Give one such as en or pt-BR.")
+        object.__setattr__(self, "language", self.language.lower())
+        object.__setattr__(self, "excluded", tuple(sorted({checked_iri(name) for name in self.excluded})))
+        object.__setattr__(self, "namespace", self.namespace and checked_iri(self.namespace))
+
+    @property
+    def excluded_starts(self) -> tuple[str, ...]:
+        return tuple(name[:-1] for name in self.excluded if name.endswith("*"))
+
+    @property
+    def excluded_exactly(self) -> tuple[str, ...]:
+        return tuple(name for name in self.excluded if not name.endswith("*"))
+
+    def follows(self, predicate: str) -> bool:
+        """Tell whether paths may use this predicate."""
+        is_excluded = predicate in self.excluded or predicate.startswith(self.excluded_starts)
+        return predicate.startswith(self.namespace) and not is_excluded
+
+
+def checked_iri(name: str) -> str:
+    """Return the full IRI of a predicate, namespace or graph that was given as a setting."""
+    iri = expand(name)
+    if not is_iri(iri) or not re.match(r"[^:]+:/|urn:|tag:", iri):
+        raise SettingError(f"{name!r} is no IRI. Write it in full, or with a well-known prefix as in dbo:party.")
+    return iri
+
+
+def check_length(max_length: int) -> None:
+    if not 1 <= max_length <= MAX_LENGTH:
+        raise SettingError(f"A path length of {max_length} is out of range. Choose 1 to {MAX_LENGTH}.")
