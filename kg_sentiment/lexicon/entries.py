@@ -1,0 +1,72 @@
+"""What a lexicon holds: entries, and the settings that say how they decide a post."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from types import MappingProxyType
+from typing import NamedTuple
+
+from kg_sentiment.errors import InputError
+
+
+class Kind(StrEnum):
+    WORD = "word"  # one token: a word, a number, a hashtag, an emoji or an emoticon
+    PHRASE = "phrase"  # several tokens; the longest match wins
+    STEM = "stem"  # ends in *; an exact entry beats it, and the longest stem wins
+    NAME = "name"  # matches only where the text has its capitals, and then hides the words within it
+    SUBTYPE = "subtype"  # a class of the graph; never matches text
+    NEGATOR = "negator"  # its own score counts where it negates no opinionated term
+    BOOSTER = "booster"  # its score changes the next word's strength
+    CONTRAST = "contrast"  # "but": ends a clause, and shifts weight to what follows
+    CONJUNCTION = "conjunction"  # ends a clause
+
+
+SCORED_KINDS = frozenset({Kind.WORD, Kind.PHRASE, Kind.STEM, Kind.NAME})
+RULES = ("sum", "strongest")
+
+
+class Entry(NamedTuple):
+    term: str
+    score: float
+    kind: Kind = Kind.WORD
+    pinned: bool = False  # adaptation leaves it alone
+    details: Mapping[str, str] = MappingProxyType({})  # further columns of the file, such as `iri`
+
+    def __reduce__(self) -> tuple:
+        return Entry, (*self[:-1], dict(self.details))
+
+
+def kind_of(term: str) -> Kind:
+    """The kind of a term whose file names none."""
+    if term.endswith("*") and term[-2:-1].isalpha() and not term.startswith("*"):
+        return Kind.STEM
+    return Kind.PHRASE if " " in term else Kind.WORD
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The `# key: value` lines of a lexicon's file."""
+
+    language: str = "en"
+    scale: float = 4.0  # λ: scores lie within ±λ
+    neutral_prior: float = 0.0  # δ: a term is opinionated if its score is beyond ±δ
+    integer: bool = False  # the paper's rules keep the scores whole
+    decision_rule: str = "sum"  # or "strongest": the strongest positive against 1.5 × the strongest negative
+    threshold: float = 0.0  # subtracted from the score of every post with a match
+    neutral_band: float = 0.0  # a post whose score is within ± this is neutral
+    negation_window: int = 3  # how many words a negator reaches, within its clause
+    negated_positive: float = -0.6  # the factor on a negated positive term
+    negated_negative: float = -0.2  # "not the worst" is far from "the best"
+    contrast: float = 0.5  # a sentence counts this much less before "but", and this much more after it
+    emphasis: float = 1.25  # the factor on a term in capitals or with stretched letters
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            value = getattr(self, field.name)
+            if field.type in (float, int) and not math.isfinite(value):
+                raise InputError(f"The lexicon's {field.name} is {value}; it must be a finite number.")
+        if self.decision_rule not in RULES:
+            raise InputError(f"The lexicon's decision rule is {self.decision_rule!r}; use one of {', '.join(RULES)}.")
+        if self.scale <= 0:
+            raise InputError(f"The lexicon's scale is {self.scale}; it is the largest strength, so must be above 0.")

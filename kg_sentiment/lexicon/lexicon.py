@@ -1,0 +1,231 @@
+"""The lexicon: the whole model, which a person can read and edit."""
+
+import logging
+import math
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from kg_sentiment.errors import InputError
+from kg_sentiment.lexicon.entries import Entry, Kind, Settings, kind_of
+from kg_sentiment.lexicon.function_words import function_words
+from kg_sentiment.lexicon.matching import KIND_CODES, Trie, build_trie, match
+from kg_sentiment.lexicon.scoring import LABELS, Reading, Rules, score_matches
+from kg_sentiment.text import Corpus, Posts, in_chunks, map_in_threads, tokenize
+from kg_sentiment.text.posts import like
+
+if TYPE_CHECKING:
+    import polars as pl
+
+logger = logging.getLogger(__name__)
+
+LexiconSource: TypeAlias = "Lexicon | str | os.PathLike[str] | Mapping[str, float]"
+SCORE_COLUMNS = ("sentiment_score", "sentiment_label", "sentiment_matches")
+_BAND_SHARE = 0.05  # of the scale, for a lexicon that states no neutral band
+
+
+class Lexicon:
+    """Scored terms, and the settings that turn them into a post's score and label.
+
+    >>> lexicon = Lexicon({"smooth": 2, "delay*": -2, "fed up": -3})
+    >>> lexicon.score(["Fed up with delays", "not smooth", "boarding now"]).tolist()
+    [-5.0, -1.2, 0.0]
+    >>> lexicon["smooth"]
+    2.0
+    """
+
+    def __init__(self, entries: Iterable[Entry] | Mapping[str, float], settings: Settings | None = None) -> None:
+        """Take entries as they are, or plain scores by term, which are completed as in `from_scores`."""
+        if isinstance(entries, Mapping):
+            entries, settings = _complete(_plain_entries(entries), vars(settings) if settings else {})
+        self.entries = tuple(entries)
+        self.settings = settings or Settings()
+
+    @classmethod
+    def from_scores(cls, entries: Iterable[Entry] | Mapping[str, float], **settings: Any) -> "Lexicon":
+        """A lexicon from scored terms alone: it gains its language's function words, and settings from its values."""
+        return cls(*_complete(_plain_entries(entries) if isinstance(entries, Mapping) else list(entries), settings))
+
+    @classmethod
+    def load(cls, source: LexiconSource = "default") -> "Lexicon":
+        """Load `default`, `vader` or `afinn`, a file or folder in a known format, or a mapping of terms to scores."""
+        from kg_sentiment.lexicon.builtin import BUILT_IN
+        from kg_sentiment.lexicon.formats import read_lexicon
+
+        if isinstance(source, Lexicon):
+            return source
+        if isinstance(source, Mapping):
+            return cls(source)
+        if isinstance(source, str) and source.lower() in BUILT_IN:
+            return BUILT_IN[source.lower()]()
+        if not Path(source).exists():
+            raise InputError(
+                f"There is no lexicon at {source}. Name a file, a folder, or one of {', '.join(BUILT_IN)}."
+            )
+        lexicon = read_lexicon(Path(source))
+        if conflicts := [pair for pair in lexicon.duplicates() if pair[0].score != pair[1].score]:
+            hidden, kept = conflicts[0]
+            logger.warning(
+                "%s: %d terms are listed again with another score, and one of each counts (%r: %g, not %g).",
+                source, len(conflicts), kept.term, kept.score, hidden.score,
+            )  # fmt: skip
+        return lexicon
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        from kg_sentiment.lexicon.formats.native import write_native
+
+        write_native(self, Path(path))
+
+    def with_settings(self, **settings: Any) -> "Lexicon":
+        return Lexicon(self.entries, replace(self.settings, **settings))
+
+    def with_entries(self, entries: Iterable[Entry]) -> "Lexicon":
+        """A copy in which these entries are added, or take the place of those with the same spelling."""
+        return Lexicon((*self.entries, *entries), self.settings).without_duplicates()
+
+    def duplicates(self) -> list[tuple[Entry, Entry]]:
+        """Each entry that can never match, with the one that takes its place: "Good" and "good" are one term."""
+        hidden_by = self._compiled[1]
+        return [(self.entries[entry], self.entries[hidden_by[entry]]) for entry in np.flatnonzero(hidden_by >= 0)]
+
+    def without_duplicates(self) -> "Lexicon":
+        kept = (entry for entry, hider in zip(self.entries, self._compiled[1].tolist(), strict=True) if hider < 0)
+        return Lexicon(kept, self.settings)
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(self.entries)
+
+    def __contains__(self, term: str) -> bool:
+        return self.entry(term) is not None
+
+    def __getitem__(self, term: str) -> float:
+        if (entry := self.entry(term)) is None:
+            raise KeyError(term)
+        return entry.score
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Lexicon) and (self.entries, self.settings) == (other.entries, other.settings)
+
+    def __reduce__(self) -> tuple:
+        return Lexicon, (self.entries, self.settings)
+
+    def __repr__(self) -> str:
+        return f"<Lexicon of {len(self):,} terms, {self.settings.language}, within ±{self.settings.scale:g}>"
+
+    def entry(self, term: str) -> Entry | None:
+        """The entry that is spelt so, or else the one that would match the whole of this text."""
+        if term in self._by_term:
+            return self._by_term[term]
+        entries, spans = match(self._compiled[0], tokenize([term]))
+        return self.entries[entries[0]] if len(entries) and entries[0] >= 0 and spans[0] == len(spans) else None
+
+    def read(self, corpus: Corpus) -> Reading:
+        """Score a tokenised corpus, keeping each token's part in the result."""
+        return score_matches(self._rules, corpus, *match(self._compiled[0], corpus))
+
+    def score(self, posts: Posts) -> Any:
+        """Each post's score, above 0 if it leans positive, and NaN if it is missing. One string gives one number."""
+        if isinstance(posts, str):
+            return self.read(tokenize([posts])).scores.item()
+        return like(posts, self._column(posts, lambda reading: reading.scores, np.nan), SCORE_COLUMNS[0])
+
+    def predict(self, posts: Posts) -> Any:
+        """Each post's label: "positive", "negative" or "neutral", and None if it is missing."""
+        if isinstance(posts, str):
+            return LABELS[self.read(tokenize([posts])).classes[0]]
+        return like(posts, self._column(posts, lambda reading: LABELS[reading.classes], None), SCORE_COLUMNS[1])
+
+    def score_table(self, posts: Posts) -> Any:
+        """Score, label and number of matches: a pandas frame with the same index for pandas, else a Polars frame."""
+        import polars as pl
+
+        table = pl.concat([score_columns(reading) for reading in self._readings(posts)])
+        if hasattr(posts, "iloc"):
+            import pandas as pd
+
+            types = dict(zip(SCORE_COLUMNS, ("float64", "str", "Int32"), strict=True))
+            return pd.DataFrame(table.to_dict(as_series=False), index=posts.index).astype(types)  # type: ignore[attr-defined]
+        return table
+
+    def _readings(self, posts: Posts) -> Iterator[Reading]:
+        chunks = in_chunks(posts)
+        yield self.read(tokenize(next(chunks, [])))  # a few posts need no threads
+        if (second := next(chunks, None)) is not None:
+            yield from map_in_threads(lambda chunk: self.read(tokenize(chunk)), chain([second], chunks))
+
+    def _column(self, posts: Posts, values_of: Callable[[Reading], np.ndarray], missing: Any) -> np.ndarray:
+        columns = []
+        for reading in self._readings(posts):
+            columns.append(values_of(reading))
+            if None in reading.corpus.texts:
+                columns[-1][[text is None for text in reading.corpus.texts]] = missing
+        return np.concatenate(columns)
+
+    @cached_property
+    def scores(self) -> np.ndarray:
+        """The entries' scores, in order."""
+        return np.array([entry.score for entry in self.entries], np.float64)
+
+    @cached_property
+    def _rules(self) -> Rules:
+        kinds = np.array([KIND_CODES[entry.kind] for entry in self.entries], np.int8)
+        return Rules.of(self.settings, self.scores, kinds)
+
+    @cached_property
+    def _compiled(self) -> tuple[Trie, np.ndarray]:
+        return build_trie(self.entries, self._rules.kinds)
+
+    @cached_property
+    def _by_term(self) -> dict[str, Entry]:
+        return {entry.term: entry for entry in self.entries}
+
+
+def score_columns(reading: Reading) -> "pl.DataFrame":
+    """The three columns that scoring adds to a table of posts; empty where the text is missing."""
+    import polars as pl
+
+    labels = pl.Series(LABELS.tolist()).gather(reading.classes % 3)
+    table = pl.DataFrame(dict(zip(SCORE_COLUMNS, (reading.scores, labels, reading.matches), strict=True)))
+    if None not in reading.corpus.texts:
+        return table
+    return table.select(pl.when(pl.Series([text is not None for text in reading.corpus.texts])).then(pl.all()))
+
+
+def _plain_entries(scores: Mapping[str, float]) -> list[Entry]:
+    entries = []
+    for term, score in scores.items():
+        try:
+            number = float(score)
+        except (TypeError, ValueError):
+            number = math.nan
+        if not isinstance(term, str) or not term.strip() or not math.isfinite(number):
+            raise InputError(f"A lexicon maps terms to numbers, such as {{'laggy': -2}}, and has {term!r}: {score!r}.")
+        entries.append(Entry(term.strip(), number, kind_of(term.strip())))
+    return entries
+
+
+def _complete(entries: list[Entry], given: Mapping[str, Any]) -> tuple[list[Entry], Settings]:
+    if not entries:
+        raise InputError("The lexicon has no terms.")
+    scale = given.get("scale") or max(abs(entry.score) for entry in entries) or 1.0
+    is_whole = scale >= 3 and all(float(entry.score).is_integer() for entry in entries)
+    settings = Settings(**{"scale": scale, "integer": is_whole, "neutral_band": _BAND_SHARE * scale, **given})
+    listed = {entry.term.lower().replace("’", "'"): entry for entry in entries}
+    added = []
+    for word in function_words(settings):
+        own = listed.get(word.term)
+        if own is None:
+            added.append(word)
+        elif word.kind is Kind.NEGATOR and own.kind in (Kind.WORD, Kind.PHRASE):
+            # A score for "not" must not switch negation off.
+            entries = [entry._replace(kind=Kind.NEGATOR) if entry is own else entry for entry in entries]
+    return [*added, *entries], settings

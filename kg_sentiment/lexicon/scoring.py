@@ -1,0 +1,189 @@
+"""From matched terms to a post's score: negation, boosters, contrast, emphasis and the decision rule."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from kg_sentiment.lexicon.entries import Kind, Settings
+from kg_sentiment.lexicon.matching import KIND_CODES
+from kg_sentiment.text import Corpus, Token
+from kg_sentiment.text.compiled import ABSENT, kernel, step
+from kg_sentiment.text.scanner import ALL_CAPITALS, IN_HASHTAG, NEW_LINE, STRETCHED
+
+LABELS = np.array(["neutral", "positive", "negative"], dtype=object)  # indexed by 0, 1 and -1
+DECIMALS = 4
+NEGATIVE_WEIGHT = 1.5  # of the rule "strongest"
+
+# How a token was read, one bit each.
+NEGATED, BOOSTED, EMPHASISED, CONTRASTED, OPENS_CLAUSE = 1, 2, 4, 8, 16
+
+_NAME, _NEGATOR, _BOOSTER = KIND_CODES[Kind.NAME], KIND_CODES[Kind.NEGATOR], KIND_CODES[Kind.BOOSTER]
+_CONTRAST, _CONJUNCTION = KIND_CODES[Kind.CONTRAST], KIND_CODES[Kind.CONJUNCTION]
+_ROUNDING = 10.0**DECIMALS
+
+
+class Rules(NamedTuple):
+    """`Settings` and the entries' columns, as the kernel takes them."""
+
+    scores: np.ndarray
+    kinds: np.ndarray
+    is_strongest: bool
+    neutral_prior: float
+    threshold: float
+    neutral_band: float
+    negation_window: float
+    negated_positive: float
+    negated_negative: float
+    contrast: float
+    emphasis: float
+
+    @classmethod
+    def of(cls, settings: Settings, scores: np.ndarray, kinds: np.ndarray) -> "Rules":
+        numbers = (float(getattr(settings, name)) for name in cls._fields[3:])
+        return cls(scores, kinds, settings.decision_rule == "strongest", *numbers)
+
+
+@dataclass
+class Reading:
+    """How a lexicon read a corpus. A post's score is the sum of its tokens' contributions, plus its offset."""
+
+    corpus: Corpus
+    # By token:
+    entries: np.ndarray  # the entry whose match starts here, or -1
+    spans: np.ndarray  # the tokens that the match takes; 1 where there is none, and 0 within another's
+    factors: np.ndarray  # what multiplies a score here: boosters, emphasis and contrast, but not negation
+    effects: np.ndarray  # the bits above
+    contributions: np.ndarray
+    # By post:
+    offsets: np.ndarray  # minus the threshold; under the rule "strongest", the floor of a side with no term
+    scores: np.ndarray
+    classes: np.ndarray  # 1, 0 or -1
+    matches: np.ndarray  # how many terms with a score it holds
+
+    def clauses(self) -> np.ndarray:
+        """The clause of each token, numbered through the corpus."""
+        return np.cumsum(self.effects & OPENS_CLAUSE > 0) - 1
+
+
+@step
+def _weigh_post(
+    rules: Rules, token_kinds: np.ndarray, is_period: np.ndarray, ids: np.ndarray, marks: np.ndarray,
+    entries: np.ndarray, spans: np.ndarray, factors: np.ndarray, effects: np.ndarray, values: np.ndarray,
+) -> int:  # fmt: skip
+    """Fill in each token's factor, effects and value, and return the number of matches."""
+    matches = sentence = 0
+    negator, reach, boost, weight = ABSENT, 0.0, 0.0, 1.0
+    opens_clause, is_in_hashtag = True, False
+    for token in range(len(ids)):
+        factors[token] = effects[token] = values[token] = 0
+        if spans[token] == 0:
+            continue
+        entry, token_kind = entries[token], token_kinds[ids[token]]
+        kind, score = (rules.kinds[entry], rules.scores[entry]) if entry != ABSENT else (ABSENT, 0.0)
+        if marks[token] & NEW_LINE:
+            opens_clause, sentence, weight = True, token, 1.0
+        if opens_clause or (is_in_hashtag and not marks[token] & IN_HASHTAG):
+            reach = boost = 0.0
+        effects[token] = OPENS_CLAUSE * opens_clause
+        is_in_hashtag = token_kind == Token.HASHTAG or marks[token] & IN_HASHTAG > 0
+        is_face = token_kind == Token.EMOJI or token_kind == Token.EMOTICON
+        opens_clause = kind == _CONTRAST or kind == _CONJUNCTION or (token_kind == Token.STOP and entry == ABSENT)
+
+        if kind == _BOOSTER:
+            boost += score
+            continue
+        if kind == _CONTRAST and rules.contrast:
+            for earlier in range(sentence, token):
+                factors[earlier] *= (1 - rules.contrast) / weight
+                values[earlier] *= (1 - rules.contrast) / weight
+                effects[earlier] |= CONTRASTED
+            sentence, weight = token, 1 + rules.contrast
+        if is_period[ids[token]]:
+            sentence, weight = token, 1.0
+        if kind == _CONTRAST or kind == _CONJUNCTION:
+            continue
+        if is_face:  # "not happy :(" does not negate the face
+            reach = boost = 0.0
+
+        is_emphasised = rules.emphasis != 1 and marks[token] & (ALL_CAPITALS | STRETCHED) > 0 and kind != _NAME
+        is_negated = reach > 0 and kind != _NEGATOR
+        factors[token] = weight * (rules.emphasis if is_emphasised else 1.0)
+        effects[token] |= NEGATED * is_negated | BOOSTED * (boost != 0) | EMPHASISED * is_emphasised
+        effects[token] |= CONTRASTED * (weight != 1)
+        is_opinionated = abs(score) > rules.neutral_prior
+        if not rules.is_strongest:
+            factors[token] *= min(max(1 + boost, 0.2), 2.0)
+        elif is_opinionated:
+            score = np.sign(score) * max(abs(score) + boost, 0.0)
+        else:
+            score = 0.0
+        matches += score != 0
+        if is_negated:
+            score *= rules.negated_positive if score > 0 else rules.negated_negative
+            if is_opinionated:
+                values[negator] = factors[negator] = 0
+        values[token] = factors[token] * score
+
+        if kind == _NEGATOR:
+            negator, reach, boost = token, rules.negation_window, 0.0
+        elif entry != ABSENT or token_kind <= Token.HANDLE.value:
+            reach, boost = reach - 1, 0.0
+    return matches
+
+
+@step
+def _keep_strongest(values: np.ndarray) -> float:
+    """Zero all but the strongest value of each side, and return the floor of 1 for the sides that have none."""
+    offset = 0.0
+    for weight in (1.0, -NEGATIVE_WEIGHT):
+        side, strongest, strength = np.sign(weight), ABSENT, 1.0
+        for token in range(len(values)):
+            if values[token] * side > strength:
+                strongest, strength = token, values[token] * side
+            if values[token] * side > 0:
+                values[token] = 0
+        if strongest == ABSENT:
+            offset += weight
+        else:
+            values[strongest] = weight * strength
+    return offset
+
+
+@kernel
+def _score(
+    rules: Rules, token_kinds: np.ndarray, letters: np.ndarray, letter_bounds: np.ndarray,
+    ids: np.ndarray, marks: np.ndarray, bounds: np.ndarray, entries: np.ndarray, spans: np.ndarray,
+) -> tuple[np.ndarray, ...]:  # fmt: skip
+    is_period = np.empty(len(token_kinds), np.bool_)
+    for term in range(len(token_kinds)):
+        first = letters[letter_bounds[term]]
+        is_period[term] = first == ord(".") or first == ord("!") or first == ord("?")
+    n_posts = len(bounds) - 1
+    factors, effects, values = np.empty(len(ids), np.float32), np.empty(len(ids), np.uint8), np.empty(len(ids))
+    offsets, scores = np.empty(n_posts), np.empty(n_posts)
+    classes, matches = np.empty(n_posts, np.int8), np.empty(n_posts, np.int32)
+    for post in range(n_posts):
+        a, b = bounds[post], bounds[post + 1]
+        matches[post] = _weigh_post(
+            rules, token_kinds, is_period, ids[a:b], marks[a:b], entries[a:b], spans[a:b],
+            factors[a:b], effects[a:b], values[a:b],
+        )  # fmt: skip
+        if not matches[post]:
+            offsets[post] = scores[post] = classes[post] = 0
+            continue
+        total = offsets[post] = (_keep_strongest(values[a:b]) if rules.is_strongest else 0.0) - rules.threshold
+        for token in range(a, b):
+            total += values[token]
+        score = scores[post] = np.rint(total * _ROUNDING) / _ROUNDING + 0.0
+        is_neutral = abs(score) <= rules.neutral_band and not (rules.is_strongest and rules.neutral_band == 0)
+        classes[post] = 0 if is_neutral else 1 if score > 0 else -1
+    return factors, effects, values, offsets, scores, classes, matches
+
+
+def score_matches(rules: Rules, corpus: Corpus, entries: np.ndarray, spans: np.ndarray) -> Reading:
+    terms = corpus.vocabulary
+    columns = _score(
+        rules, terms.kinds, terms.letters, terms.bounds, corpus.ids, corpus.marks, corpus.bounds, entries, spans
+    )
+    return Reading(corpus, entries, spans, *columns)
