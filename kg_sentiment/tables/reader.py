@@ -1,0 +1,28 @@
+"""What the reader of each file format offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+
+import polars as pl
+
+
+class Reader(ABC):
+    """`unit` is what the numbers of `numbered` count."""
+
+    columns: list[str]
+    has_header = True
+    unit = "line"
+
+    @abstractmethod
+    def frames(self) -> Iterator[pl.DataFrame]:
+        """Yield all rows in order, in frames of one schema and of a modest size."""
+
+    def numbered(self) -> tuple[pl.DataFrame, list[int]]:
+        """All rows, and where each one stands in the file."""
+        frames = list(self.frames())
+        frame = pl.concat(frames) if frames else pl.DataFrame(schema=dict.fromkeys(self.columns, pl.String))
+        return frame, list(range(1, frame.height + 1))
+
+    def sample(self, rows: int) -> pl.DataFrame:
+        """Some of the first rows."""
+        return next((frame.head(rows) for frame in self.frames() if frame.height), pl.DataFrame())
