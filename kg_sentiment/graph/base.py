@@ -10,17 +10,22 @@ from dataclasses import asdict
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Self, get_args
 
+from kg_sentiment.errors import InputError
 from kg_sentiment.graph import terms
 from kg_sentiment.graph.errors import UnansweredError, UnknownEntityError
-from kg_sentiment.graph.results import Candidate, Match, Pair, PathCounts, RankedPath, to_networkx
+from kg_sentiment.graph.ranking import rank_paths
+from kg_sentiment.graph.results import Candidate, Match, Pair, PathCounts, RankedPath, Step, to_networkx
 from kg_sentiment.graph.settings import View, check_length, checked_iri
 
 if TYPE_CHECKING:
     import networkx
 
+    from kg_sentiment.graph.cache import Cache
+
 _MATCHES: tuple[Match, ...] = get_args(Match)
 _REDIRECT, _DISAMBIGUATION = _MATCHES.index("redirect"), _MATCHES.index("disambiguation")
 _MOST_REDIRECTS = 8
+_MOST_PATHS = 1_000_000
 
 
 class Graph(ABC):
@@ -39,6 +44,7 @@ class Graph(ABC):
 
     identity: str
     view: View
+    cache: "Cache | None"
     dataset: str | None = None
     allow_partial: bool = False
 
@@ -149,7 +155,20 @@ class Graph(ABC):
         for name in (source, target):
             if name not in ends:
                 raise UnknownEntityError(f"The graph holds no entity {name!r}. Check its spelling and letter case.")
-        return self._paths(ends[source], ends[target], max_length)[:limit] if ends[source] != ends[target] else []
+        source, target = ends[source], ends[target]
+        counted = self.count_paths([(source, target)], max_length)
+        counted.require_complete()
+        counts = counted.exact[source, target]
+        if sum(counts) > _MOST_PATHS:
+            raise InputError(
+                f"{sum(counts):,} paths join {source} and {target}, and at most {_MOST_PATHS:,} can be ranked. "
+                "Choose a shorter length, or exclude predicates."
+            )
+        if not any(counts):
+            return []
+        walks = self._walks(source, target, counts)
+        nodes = sorted({source, *(step.node for walk in walks for step in walk)})
+        return rank_paths(source, walks, self._predicate_counts(nodes), self._predicate_totals())[:limit]
 
     def subgraph(
         self, source: str, target: str, max_length: int = 3, limit: int | None = 10
@@ -171,11 +190,14 @@ class Graph(ABC):
 
     def summary(self) -> dict[str, Any]:
         """Describe the source, its settings and its use so far, ready for JSON and free of credentials."""
-        return {"identity": self.identity, **asdict(self.view), "requests": 0, "bytes": 0, "cache_hits": 0}
+        settings = asdict(self.view) | {"excluded": list(self.view.excluded), "allow_partial": self.allow_partial}
+        hits = self.cache.hits if self.cache else 0
+        return {"identity": self.identity, **settings, "requests": 0, "bytes": 0, "cache_hits": hits}
 
-    @abstractmethod
     def close(self) -> None:
         """Let go of the cache file."""
+        if self.cache:
+            self.cache.close()
 
     def __enter__(self) -> Self:
         return self
@@ -224,4 +246,13 @@ class Graph(ABC):
     def _count_paths(self, pairs: Sequence[Pair], max_length: int) -> PathCounts: ...
 
     @abstractmethod
-    def _paths(self, source: str, target: str, max_length: int) -> list[RankedPath]: ...
+    def _walks(self, source: str, target: str, counts: Sequence[int]) -> list[tuple[Step, ...]]:
+        """All the simple paths, of which there are `counts` by length."""
+
+    @abstractmethod
+    def _predicate_counts(self, iris: Sequence[str]) -> Mapping[str, Mapping[str, int]]:
+        """For each node, its degree by predicate."""
+
+    @abstractmethod
+    def _predicate_totals(self) -> Mapping[str, int]:
+        """For each predicate that paths follow, its number of triples between IRIs."""

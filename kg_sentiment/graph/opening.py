@@ -9,11 +9,7 @@ from typing import Any
 from kg_sentiment.errors import InputError, SettingError
 from kg_sentiment.graph.base import Graph
 from kg_sentiment.graph.settings import DEFAULT_EXCLUDED, View
-from kg_sentiment.graph.terms import PREFIXES
-
-
-def is_url(source: object) -> bool:
-    return isinstance(source, str) and re.match("https?://", source, re.IGNORECASE) is not None
+from kg_sentiment.graph.terms import PREFIXES, is_url
 
 
 def open_graph(
@@ -103,4 +99,4 @@ def _local_index(source: Any) -> Any:
 
     from kg_sentiment.graph.index.build import build_index
 
-    return build_index([source])
+    return build_index([path if isinstance(source, str | os.PathLike) else source])

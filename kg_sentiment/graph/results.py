@@ -50,6 +50,14 @@ class PathCounts:
         return "\n".join(lines + list(dict.fromkeys(self.unknown.values()))[:3])
 
 
+class Step(NamedTuple):
+    """One triple of a path, and the node to which it leads: its object if `is_forward`, else its subject."""
+
+    predicate: str
+    is_forward: bool
+    node: str
+
+
 class RankedPath(NamedTuple):
     """A path: its nodes from source to target, and its triples as the graph states them."""
 

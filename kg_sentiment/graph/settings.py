@@ -43,6 +43,11 @@ class View:
     def excluded_exactly(self) -> tuple[str, ...]:
         return tuple(name for name in self.excluded if not name.endswith("*"))
 
+    @property
+    def of_paths(self) -> tuple[tuple[str, ...], str]:
+        """The settings on which paths depend."""
+        return self.excluded, self.namespace
+
     def follows(self, predicate: str) -> bool:
         """Tell whether paths may use this predicate."""
         is_excluded = predicate in self.excluded or predicate.startswith(self.excluded_starts)

@@ -47,12 +47,15 @@ SCHEMA_TYPES = frozenset(
 # Virtuoso serves these vocabularies beside whatever was loaded into it.
 BUILT_IN = ("http://www.w3.org/", "http://www.openlinksw.com/")
 
-# These two patterns are read alike by Python, Polars and SPARQL.
+# These patterns are read alike by Python, Polars and SPARQL.
 FURNITURE = "/(Category|Template|File):"
 IRI = r'[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>"{}|^`\\]*'
+# Servers disagree on how to read escapes, so a name that needs any but \" is in no graph.
+NAME = r"[^\x00-\x1f\\]{1,300}"
 
 is_furniture = re.compile(FURNITURE).search
 _is_iri = re.compile(IRI).fullmatch
+_is_name = re.compile(NAME).fullmatch
 _has_surrogate = re.compile("[\ud800-\udfff]").search
 _DBPEDIA_NAME = re.compile(r"https?://(?:dbpedia\.org/(?:resource|page)|en\.wikipedia\.org/wiki)/(.+)|([^:]+)")
 
@@ -60,6 +63,15 @@ _DBPEDIA_NAME = re.compile(r"https?://(?:dbpedia\.org/(?:resource|page)|en\.wiki
 def is_iri(text: str) -> bool:
     """Tell whether `text` is an absolute IRI that can stand between angle brackets."""
     return bool(_is_iri(text)) and not _has_surrogate(text)
+
+
+def is_name(text: str) -> bool:
+    """Tell whether `text` can be a label or an alias."""
+    return bool(_is_name(text)) and not _has_surrogate(text)
+
+
+def is_url(source: object) -> bool:
+    return isinstance(source, str) and source.lower().startswith(("http://", "https://"))
 
 
 def dbpedia_form(name: str) -> str:

@@ -1,0 +1,1 @@
+"""An embedded graph: flat arrays built from RDF files and mapped into memory."""

@@ -1,0 +1,115 @@
+"""Build an index from RDF."""
+
+import logging
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from kg_sentiment.errors import InputError
+from kg_sentiment.graph import terms
+from kg_sentiment.graph.adjacency import Rows
+from kg_sentiment.graph.index.parsing import read_file, read_rdflib
+from kg_sentiment.graph.index.store import EDGE_KINDS, INCOMING, OFF_PATH, Index
+from kg_sentiment.graph.index.strings import END, Numbering
+from kg_sentiment.progress import progress
+
+logger = logging.getLogger(__name__)
+
+
+def build_index(sources: Iterable[Any]) -> Index:
+    """Index RDF files (paths or URLs) and `rdflib.Graph` objects, in time and memory linear in their size.
+
+    What a triple means is told by its predicate, whatever file it is in. Malformed lines are skipped and counted.
+    """
+    sources = list(sources)
+    for source in sources:  # fail before the long work
+        if isinstance(source, str | os.PathLike) and not terms.is_url(source):
+            if Path(source).is_dir():
+                raise InputError(f"{source} is a folder. Name the RDF files in it, as in {Path(source) / '*.ttl.bz2'}")
+            Path(source).stat()
+    builder = _Builder()
+    lines: Counter[str] = Counter(triples=0, malformed=0)
+    with ThreadPoolExecutor(1) as worker:  # numbers one block while the next is parsed
+        pending = worker.submit(lambda: None)
+        for source in sources:
+            for frame in _statements(source, lines):
+                pending.result()
+                pending = worker.submit(builder.add, frame)
+        pending.result()
+    return builder.finish(dict(lines))
+
+
+def _statements(source: Any, lines: Counter[str]) -> Iterator[pl.DataFrame]:
+    tally: Counter[str] = Counter()
+    if terms.is_url(source):
+        from kg_sentiment.graph.index.download import downloaded
+
+        with downloaded(source) as (path, name):
+            yield from read_file(path, name, tally)
+    elif isinstance(source, str | os.PathLike):
+        name = os.fspath(source)
+        yield from read_file(Path(source), name, tally)
+    else:
+        name = "The rdflib.Graph"
+        yield from read_rdflib(source, tally)
+    if not tally["triples"]:
+        raise InputError(f"{name} holds no RDF triple. Give N-Triples, Turtle, N-Quads, TriG, RDF/XML or JSON-LD.")
+    if tally["malformed"]:
+        logger.warning("%s: skipped %s malformed of %s lines.", name, f"{tally['malformed']:,}", f"{tally.total():,}")
+    lines.update(tally)
+
+
+class _Builder:
+    def __init__(self) -> None:
+        self.nodes, self.names, self.predicates, self.languages = Numbering(), Numbering(), Numbering(), Numbering()
+        self.columns: dict[str, list[np.ndarray]] = defaultdict(list)
+
+    def add(self, frame: pl.DataFrame) -> None:
+        subject, value, predicate = pl.col("subject"), pl.col("object"), pl.col("predicate")
+        links = frame.filter(pl.col("language").is_null())
+        is_off_path = (subject == value) | subject.str.contains(terms.FURNITURE) | value.str.contains(terms.FURNITURE)
+        flags = links.select(is_off_path.cast(pl.Int32) * OFF_PATH).to_series().to_numpy()
+        self.columns["subject"].append(_numbers(self.nodes, links["subject"]))
+        self.columns["object"].append(_numbers(self.nodes, links["object"]))
+        self.columns["edge tag"].append(_numbers(self.predicates, links["predicate"]) * EDGE_KINDS + flags)
+
+        is_name = pl.col("language").is_not_null() & predicate.is_in([terms.LABEL, terms.ALIAS])
+        names = frame.filter(is_name & value.str.contains(f"^{terms.NAME}$"))
+        languages = _numbers(self.languages, names["language"].str.to_lowercase())
+        self.columns["owner"].append(_numbers(self.nodes, names["subject"]))
+        self.columns["name"].append(_numbers(self.names, names["object"]))
+        self.columns["name tag"].append(languages * 2 + (names["predicate"] == terms.ALIAS).to_numpy())
+
+    def finish(self, lines: dict[str, int]) -> Index:
+        with progress(total=3, desc="Sorting") as bar:
+            owners, names, tags = map(self._pop, ("owner", "name", "name tag"))
+            is_label = tags % 2 == 0
+            labels = Rows.of(owners[is_label], names[is_label], tags[is_label] // 2, self.nodes.size)
+            bar.update()
+            named = Rows.of(names, owners, tags, self.names.size)
+            bar.update()
+            subjects, objects, tags = map(self._pop, ("subject", "object", "edge tag"))
+            subjects, objects = np.concatenate([subjects, objects]), np.concatenate([objects, subjects])
+            tags = np.concatenate([tags, tags + INCOMING])
+            edges = Rows.of(subjects, objects, tags, self.nodes.size)
+        by_tag = np.bincount(edges.tags, minlength=self.predicates.size * EDGE_KINDS)
+        facts = {
+            "predicates": self.predicates.finish().take(np.arange(self.predicates.size)),
+            "languages": self.languages.finish().take(np.arange(self.languages.size)),
+            "triples": (by_tag[::EDGE_KINDS] + by_tag[OFF_PATH::EDGE_KINDS]).tolist(),
+            "lines": lines,
+        }
+        return Index(self.nodes.finish(), self.names.finish(), edges, named, labels, facts)
+
+    def _pop(self, column: str) -> np.ndarray:
+        return np.concatenate(self.columns.pop(column))
+
+
+def _numbers(numbering: Numbering, strings: pl.Series) -> np.ndarray:
+    return numbering.add(strings.str.join(END).item(), len(strings))
