@@ -6,12 +6,12 @@ Such a cell gets a leading apostrophe. So does one that would be mistaken for a 
 
 import polars as pl
 
-_FORMULA = r"^'*[=+\-@]"
+FORMULA_START = r"^'*[=+\-@]"
 _NUMBER = r"^'*[+\-]([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+\-]?[0-9]+)?$"
 
 
 def _is_formula(text: pl.Expr) -> pl.Expr:
-    return text.str.contains(_FORMULA) & ~text.str.contains(_NUMBER)
+    return text.str.contains(FORMULA_START) & ~text.str.contains(_NUMBER)
 
 
 def guard(frame: pl.DataFrame) -> pl.DataFrame:

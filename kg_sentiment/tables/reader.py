@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from kg_sentiment.tables.layout import Row
+
 
 class Reader(ABC):
     """`unit` is what the numbers of `numbered` count."""
@@ -22,6 +24,12 @@ class Reader(ABC):
         frames = list(self.frames())
         frame = pl.concat(frames) if frames else pl.DataFrame(schema=dict.fromkeys(self.columns, pl.String))
         return frame, list(range(1, frame.height + 1))
+
+    def rows(self) -> list[Row]:
+        """All rows as text, the header among them."""
+        frame, lines = self.numbered()
+        cells = (["" if cell is None else str(cell) for cell in row] for row in frame.iter_rows())
+        return [Row(0, self.columns), *map(Row, lines, cells)]
 
     def sample(self, rows: int) -> pl.DataFrame:
         """Some of the first rows."""

@@ -51,7 +51,7 @@ def find_text_column(sample: pl.DataFrame, file_name: str) -> str:
 def _mean_words(column: pl.Series) -> float:
     cells = column.drop_nulls().str.slice(0, 1000)
     counts = cells.str.count_matches(_WORD) * ~cells.str.contains(_NOT_PROSE)
-    return counts.sum() / max(len(cells), len(column) / 2, 1)
+    return int(counts.sum()) / max(len(cells), len(column) / 2, 1)
 
 
 def _example(column: pl.Series) -> str:

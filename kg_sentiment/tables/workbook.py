@@ -17,7 +17,9 @@ class WorkbookReader(Reader):
 
     def __init__(self, source: Source, is_known_name: IsKnownName) -> None:
         sheets = _read_sheets(source)
-        layouts = {name: _layout_of(sheet, is_known_name) for name, sheet in sheets.items()}
+        layouts = {
+            name: find_layout(_rows_of(sheet.head(SAMPLE_ROWS)), is_known_name) for name, sheet in sheets.items()
+        }
         names = [name for name in sheets if layouts[name].is_named and layouts[name].body]
         names = names or [name for name in sheets if layouts[name].body]
         if len(names) > 1:
@@ -25,13 +27,10 @@ class WorkbookReader(Reader):
                 f"{source.name} has several sheets that could be meant: {list_columns(names)}. "
                 "Save the one that you want as a file of its own."
             )
-        self.columns, self._frame, self._rows = [], pl.DataFrame(), []
-        if names:
-            self._take(sheets[names[0]], layouts[names[0]])
-
-    def _take(self, sheet: pl.DataFrame, layout: Layout) -> None:
+        self._sheet = sheet = sheets[names[0]] if names else pl.DataFrame(schema={"row": pl.UInt32})
+        layout = layouts[names[0]] if names else Layout([], 1, [])
         body = sheet.filter(pl.col("row") >= layout.first_line)
-        self._rows = body["row"].to_list()
+        self._lines = body["row"].to_list()
         self.has_header = layout.header is not None
         header = [layout.header.cell(i) if layout.header else "" for i in range(sheet.width - 1)]
         used = [(name, cells) for name, cells in zip(header, body.drop("row"), strict=True) if name or cells.count()]
@@ -42,7 +41,10 @@ class WorkbookReader(Reader):
         yield self._frame
 
     def numbered(self) -> tuple[pl.DataFrame, list[int]]:
-        return self._frame, self._rows
+        return self._frame, self._lines
+
+    def rows(self) -> list[Row]:
+        return _rows_of(self._sheet)
 
 
 def _read_sheets(source: Source) -> dict[str, pl.DataFrame]:
@@ -65,6 +67,5 @@ def _read_sheets(source: Source) -> dict[str, pl.DataFrame]:
     }
 
 
-def _layout_of(sheet: pl.DataFrame, is_known_name: IsKnownName) -> Layout:
-    rows = [Row(number, [cell or "" for cell in cells]) for number, *cells in sheet.head(SAMPLE_ROWS).iter_rows()]
-    return find_layout(rows, is_known_name)
+def _rows_of(sheet: pl.DataFrame) -> list[Row]:
+    return [Row(number, [cell or "" for cell in cells]) for number, *cells in sheet.iter_rows()]

@@ -1,17 +1,24 @@
 """Our own `lexicon.tsv`: `# key: value` lines, then a table of `term`, `score`, `kind` and any other columns."""
 
 import csv
-import io
+import difflib
+import re
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 from kg_sentiment.atomic import replacing_file
 from kg_sentiment.errors import InputError
-from kg_sentiment.lexicon.entries import Entry, Kind, Settings
+from kg_sentiment.lexicon.entries import Settings
+from kg_sentiment.lexicon.formats.cells import bad_row, guarded, number_in, truth_in
 from kg_sentiment.lexicon.lexicon import Lexicon
+from kg_sentiment.tables.grid import Grid
 
 FORMAT_VERSION = 1
-_RUNNABLE = ("=", "+", "-", "@", "'")
+VERSION_KEY = "format_version"
+_TYPES = {VERSION_KEY: int, **{field.name: field.type for field in fields(Settings)}}
+_SETTING = re.compile(r"#\s*([A-Za-z][\w ]*?)\s*:(.*)")
+_EXPECTED = {bool: "true or false", int: "a whole number", float: "a number", str: "a word"}
 
 
 def write_native(lexicon: Lexicon, path: Path) -> None:
@@ -21,34 +28,50 @@ def write_native(lexicon: Lexicon, path: Path) -> None:
         for field in fields(Settings):
             file.write(f"# {field.name.replace('_', ' ')}: {str(getattr(lexicon.settings, field.name)).lower()}\n")
         writer = csv.writer(file, delimiter="\t", lineterminator="\n")
-        writer.writerow(["term", "score", "kind", "pinned", *details])
+        writer.writerow(["term", "score", "kind", "pinned", *map(guarded, details)])
         for entry in lexicon:
-            term = "'" * entry.term.startswith(_RUNNABLE) + entry.term
             score = repr(float(entry.score)).removesuffix(".0")
-            writer.writerow(
-                [term, score, entry.kind, "yes" * entry.pinned, *(entry.details.get(d, "") for d in details)]
+            cells = (_detail_cell(str(entry.details.get(name, ""))) for name in details)
+            writer.writerow([guarded(entry.term), score, entry.kind, "yes" * entry.pinned, *cells])
+
+
+def _detail_cell(detail: str) -> str:
+    return detail if not detail or number_in(detail) is not None else guarded(detail)
+
+
+def read_settings(grid: Grid) -> dict[str, Any]:
+    """What the `# key: value` lines state, wherever sorting in a spreadsheet has left them."""
+    stated: dict[str, Any] = {}
+    unknown = []
+    for row in grid.rows:
+        if not row.cells[0].startswith("#") or not (match := _SETTING.match(row.cells[0])):
+            continue
+        key = match[1].lower().replace(" ", "_")
+        if key not in _TYPES:
+            unknown.append((row, key))
+            continue
+        # A spreadsheet may have split the value off, or split it at its decimal comma.
+        text = ",".join(cell.strip() for cell in (match[2], *row.cells[1:]) if cell.strip())
+        stated[key] = _value(text, _TYPES[key])
+        if stated[key] is None:
+            raise bad_row(grid.where(row), text, f"{_EXPECTED[_TYPES[key]]} as the {match[1]}")  # type: ignore[index]
+        if key == VERSION_KEY and stated[key] > FORMAT_VERSION:
+            raise InputError(
+                f"{grid.name} has format version {stated[key]}, so a newer kg_sentiment wrote it; this one reads "
+                f"version {FORMAT_VERSION}. Upgrade to open it."
             )
+    for row, key in unknown:  # a remark, unless it is a slip of the pen
+        if meant := difflib.get_close_matches(key, _TYPES, 1, 0.85):
+            raise bad_row(grid.where(row), key.replace("_", " "), f"the setting {meant[0].replace('_', ' ')!r}")
+    return stated
 
 
-def read_native(path: Path) -> Lexicon:
-    file = io.StringIO(path.read_text("utf-8"))
-    stated = {}
-    while (line := file.readline()).startswith("#"):
-        key, _, value = line[1:].partition(":")
-        stated[key.strip().replace(" ", "_")] = value.strip()
-    if int(stated.pop("format_version")) > FORMAT_VERSION:
-        raise InputError(f"{path} was written by a newer kg_sentiment. Upgrade to open it.")
-    types = {field.name: field.type for field in fields(Settings)}
-    settings = {key: value == "true" if types[key] is bool else types[key](value) for key, value in stated.items()}  # type: ignore[operator]
-    details = line.rstrip("\n").split("\t")[4:]
-    entries = [
-        Entry(
-            term.removeprefix("'"),
-            float(score),
-            Kind(kind),
-            bool(pinned),
-            {k: v for k, v in zip(details, rest, strict=True) if v},
-        )
-        for term, score, kind, pinned, *rest in csv.reader(file, delimiter="\t")
-    ]
-    return Lexicon(entries, Settings(**settings))
+def _value(text: str, kind: object) -> Any:
+    if kind is str:
+        return text.lower() or None
+    if kind is bool:
+        return truth_in(text)
+    number = number_in(text)
+    if kind is int and number is not None:
+        return int(number) if number.is_integer() else None
+    return number

@@ -1,0 +1,72 @@
+"""SentiStrength's folder of lists (Thelwall et al.), which brings its own rules for deciding a post."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+
+from kg_sentiment.lexicon.entries import SCORED_KINDS, Entry, Kind, Settings, kind_of
+from kg_sentiment.lexicon.formats.cells import bad_row, number_in
+from kg_sentiment.lexicon.formats.published import numbered_lines
+from kg_sentiment.lexicon.lexicon import Lexicon
+from kg_sentiment.tables.source import Source
+
+TERMS, EMOTICONS, IDIOMS = "EmotionLookupTable.txt", "EmoticonLookupTable.txt", "IdiomLookupTable.txt"
+BOOSTERS, NEGATORS = "BoosterWordList.txt", "NegatingWordList.txt"
+SLANG, QUESTION_WORDS = "SlangLookupTable.txt", "QuestionWords.txt"
+_LATER_TERMS = "SentimentLookupTable.txt"  # the name of TERMS in later releases
+_FILES = {name.lower() for name in (TERMS, _LATER_TERMS, EMOTICONS, IDIOMS, BOOSTERS, NEGATORS, SLANG, QUESTION_WORDS)}
+
+SETTINGS = Settings(
+    scale=5.0,
+    neutral_prior=1.0,
+    integer=True,
+    decision_rule="strongest",
+    neutral_band=0.0,
+    negation_window=1,
+    negated_positive=-0.5,
+    negated_negative=0.0,
+    contrast=0.0,
+    emphasis=1.0,
+)
+
+
+def is_sentistrength(path: Path) -> bool:
+    """Whether this is SentiStrength's folder, or one of the lists in it."""
+    if not path.is_dir():
+        return path.name.lower() in _FILES and is_sentistrength(path.parent)
+    return any(file.name.lower() in (TERMS.lower(), _LATER_TERMS.lower()) for file in path.iterdir())
+
+
+def read_sentistrength(path: Path) -> Lexicon:
+    files = {file.name.lower(): file for file in (path if path.is_dir() else path.parent).iterdir()}
+
+    def lines(name: str) -> Iterator[tuple[str, str]]:
+        return numbered_lines(Source(files[name.lower()]), "##") if name.lower() in files else iter(())
+
+    def scored(name: str) -> Iterator[tuple[str, float]]:
+        for place, line in lines(name):
+            term, _, rest = line.partition("\t")
+            if (score := number_in(rest.partition("\t")[0])) is None:
+                raise bad_row(place, line, "a term, a tab and a score")
+            yield term.strip(), score
+
+    terms = [*scored(_LATER_TERMS if _LATER_TERMS.lower() in files else TERMS), *scored(IDIOMS)]
+    entries = [
+        # An emoticon's ±1 is added to the neutral strength, which is ±1 too.
+        *(Entry(face, score and score + math.copysign(1, score)) for face, score in scored(EMOTICONS)),
+        *(Entry(term, score, kind_of(term)) for term, score in terms),
+        *(Entry(word, boost, Kind.BOOSTER) for word, boost in scored(BOOSTERS)),
+        *(Entry(line.partition("\t")[0].strip(), 0.0, Kind.NEGATOR) for _, line in lines(NEGATORS)),
+    ]
+    lexicon = Lexicon(entries, SETTINGS).without_duplicates()
+    slang = (line.split("\t") for _, line in lines(SLANG))
+    return lexicon.with_entries(
+        _spelling_variants(lexicon, {row[0].strip(): row[1].strip() for row in slang if row[1:]})
+    )
+
+
+def _spelling_variants(lexicon: Lexicon, slang: dict[str, str]) -> Iterator[Entry]:
+    """Slang that stands for one term, as "thx" does, takes that term's score."""
+    for short, meaning in slang.items():
+        if short not in lexicon and (entry := lexicon.entry(meaning)) and entry.kind in SCORED_KINDS:
+            yield Entry(short, entry.score, kind_of(short))
