@@ -14,7 +14,7 @@ TERMS, EMOTICONS, IDIOMS = "EmotionLookupTable.txt", "EmoticonLookupTable.txt", 
 BOOSTERS, NEGATORS = "BoosterWordList.txt", "NegatingWordList.txt"
 SLANG, QUESTION_WORDS = "SlangLookupTable.txt", "QuestionWords.txt"
 _LATER_TERMS = "SentimentLookupTable.txt"  # the name of TERMS in later releases
-_FILES = {name.lower() for name in (TERMS, _LATER_TERMS, EMOTICONS, IDIOMS, BOOSTERS, NEGATORS, SLANG, QUESTION_WORDS)}
+FILES = (TERMS, EMOTICONS, IDIOMS, BOOSTERS, NEGATORS, SLANG, QUESTION_WORDS)
 
 SETTINGS = Settings(
     scale=5.0,
@@ -33,7 +33,7 @@ SETTINGS = Settings(
 def is_sentistrength(path: Path) -> bool:
     """Whether this is SentiStrength's folder, or one of the lists in it."""
     if not path.is_dir():
-        return path.name.lower() in _FILES and is_sentistrength(path.parent)
+        return path.name.lower() in map(str.lower, (*FILES, _LATER_TERMS)) and is_sentistrength(path.parent)
     return any(file.name.lower() in (TERMS.lower(), _LATER_TERMS.lower()) for file in path.iterdir())
 
 

@@ -1,0 +1,70 @@
+"""A lexicon as RDF: entries in OntoLex-Lemon, and the polarity of each one's sense in Marl."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from pathlib import Path
+from urllib.parse import quote
+
+from rdflib import DCTERMS, RDF, Graph, Literal, Namespace, URIRef
+from rdflib.util import guess_format
+
+from kg_sentiment.atomic import replacing_file
+from kg_sentiment.errors import SettingError
+from kg_sentiment.lexicon.entries import Entry, Settings
+
+ONTOLEX = Namespace("http://www.w3.org/ns/lemon/ontolex#")
+LIME = Namespace("http://www.w3.org/ns/lemon/lime#")
+MARL = Namespace("http://www.gsi.upm.es/ontologies/marl/ns#")
+_LEXICON = URIRef("urn:kg-sentiment:lexicon")
+_UNSAFE_IN_IRI = re.compile(r'[\x00-\x20<>"{}|\\^`]')
+_LANGUAGE_TAG = re.compile(r"[a-zA-Z]+(-[a-zA-Z0-9]+)*")
+
+
+def write_ontolex(entries: Iterable[Entry], settings: Settings, path: Path) -> None:
+    """Write N-Triples to a `.nt` file, and else Turtle."""
+    syntax = guess_format(path.name) or "turtle"
+    if syntax not in ("turtle", "n3", "nt"):
+        raise SettingError(f"RDF is written as Turtle or N-Triples, and {path} names another syntax. Use .ttl or .nt.")
+    graph = _graph_of(entries, settings)
+    if syntax == "nt":
+        text = "\n".join(sorted(filter(None, graph.serialize(format="nt").split("\n")))) + "\n"
+    else:
+        text = graph.serialize(format="turtle")
+    with replacing_file(path) as staged:
+        staged.write_text(text, "utf-8", newline="\n")
+
+
+def _graph_of(entries: Iterable[Entry], settings: Settings) -> Graph:
+    graph = Graph("SimpleMemory")
+    for prefix, namespace in {"ontolex": ONTOLEX, "lime": LIME, "marl": MARL}.items():
+        graph.bind(prefix, namespace)
+    language = settings.language if _LANGUAGE_TAG.fullmatch(settings.language) else None
+    graph.add((_LEXICON, RDF.type, LIME.Lexicon))
+    graph.add((_LEXICON, LIME.language, Literal(settings.language)))
+    graph.add((_LEXICON, MARL.minPolarityValue, _decimal(-settings.scale)))
+    graph.add((_LEXICON, MARL.maxPolarityValue, _decimal(settings.scale)))
+    for entry in entries:
+        node = URIRef(f"{_LEXICON}:{entry.kind}:{quote(entry.term, safe='')}")
+        form, sense = node + ":form", node + ":sense"
+        graph.add((_LEXICON, LIME.entry, node))
+        graph.add((node, RDF.type, ONTOLEX.LexicalEntry))
+        graph.add((node, DCTERMS.type, Literal(entry.kind.value)))
+        graph.add((node, ONTOLEX.canonicalForm, form))
+        graph.add((form, RDF.type, ONTOLEX.Form))
+        graph.add((form, ONTOLEX.writtenRep, Literal(entry.term, lang=language)))
+        graph.add((node, ONTOLEX.sense, sense))
+        graph.add((sense, RDF.type, ONTOLEX.LexicalSense))
+        graph.add((sense, MARL.polarityValue, _decimal(entry.score)))
+        graph.add((sense, MARL.hasPolarity, _polarity(entry.score, settings.neutral_prior)))
+        if iri := entry.details.get("iri"):
+            graph.add((sense, ONTOLEX.reference, URIRef(_UNSAFE_IN_IRI.sub(lambda unsafe: quote(unsafe[0]), iri))))
+    return graph
+
+
+def _decimal(number: float) -> Literal:
+    return Literal(Decimal(repr(float(number))))
+
+
+def _polarity(score: float, neutral_prior: float) -> URIRef:
+    return MARL.Neutral if abs(score) <= neutral_prior else MARL.Positive if score > 0 else MARL.Negative
