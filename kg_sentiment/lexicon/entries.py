@@ -16,7 +16,7 @@ class Kind(StrEnum):
     STEM = "stem"  # ends in *; an exact entry beats it, and the longest stem wins
     NAME = "name"  # matches only where the text has its capitals, and then hides the words within it
     SUBTYPE = "subtype"  # a class of the graph; never matches text
-    NEGATOR = "negator"  # its own score counts where it negates no opinionated term
+    NEGATOR = "negator"  # its own score counts unless it negates a negative term
     BOOSTER = "booster"  # its score changes the next word's strength
     CONTRAST = "contrast"  # "but": ends a clause, and shifts weight to what follows
     CONJUNCTION = "conjunction"  # ends a clause
@@ -54,9 +54,10 @@ class Settings:
     integer: bool = False  # the paper's rules keep the scores whole
     decision_rule: str = "sum"  # or "strongest": the strongest positive against 1.5 × the strongest negative
     threshold: float = 0.0  # subtracted from the score of every post with a match
-    neutral_band: float = 0.0  # a post whose score is within ± this is neutral
+    neutral_band: float = 0.0  # a post is neutral if ⅔ of its strongest term plus ⅓ of its score is no more than this
+    length_damping: float = 0.0  # the sum over n matches is divided by √(1 + this × (n − 1))
     negation_window: int = 3  # how many words a negator reaches, within its clause
-    negated_positive: float = -0.6  # the factor on a negated positive term
+    negated_positive: float = -0.75  # the factor on a negated positive term
     negated_negative: float = -0.2  # "not the worst" is far from "the best"
     contrast: float = 0.5  # a sentence counts this much less before "but", and this much more after it
     emphasis: float = 1.25  # the factor on a term in capitals or with stretched letters
@@ -68,5 +69,7 @@ class Settings:
                 raise InputError(f"The lexicon's {field.name} is {value}; it must be a finite number.")
         if self.decision_rule not in RULES:
             raise InputError(f"The lexicon's decision rule is {self.decision_rule!r}; use one of {', '.join(RULES)}.")
+        if self.length_damping < 0:
+            raise InputError(f"The lexicon's length damping is {self.length_damping}; it must be 0 or more.")
         if self.scale <= 0:
             raise InputError(f"The lexicon's scale is {self.scale}; it is the largest strength, so must be above 0.")

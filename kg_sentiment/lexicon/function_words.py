@@ -1,14 +1,12 @@
 """The English words that change other words' scores. Other languages bring theirs as rows of their lexicon."""
 
 from kg_sentiment.lexicon.entries import Entry, Kind, Settings
+from kg_sentiment.text.spelling import CONTRACTIONS
 
-_CONTRACTED = """ain't aren't can't couldn't didn't doesn't don't hadn't hasn't haven't isn't mightn't mustn't needn't
-    shan't shouldn't wasn't weren't won't wouldn't""".split()
 _NEGATORS = [
-    *_CONTRACTED,
-    *(word.replace("'", "") for word in _CONTRACTED),
+    *CONTRACTIONS,
     *"not no never none nothing nobody nowhere neither nor cannot without hardly barely scarcely rarely seldom".split(),
-    *("non", "n't", "far from", "w/o", "no longer"),
+    *("n't", "non", "far from", "w/o", "no longer"),
 ]
 _BOOSTERS = {
     0.3: """absolutely completely deeply entirely especially extremely hella highly hugely incredibly majorly most
@@ -18,17 +16,16 @@ _BOOSTERS = {
 _CONTRASTS = ("but", "however")
 _CONJUNCTIONS = ("and", "&", "because", "cause", "cuz", "since", "until", "unless", "while", "although", "though")
 # These hold a negator and negate nothing.
-_IDIOMS = ("not only", "not just", "no doubt", "no matter", "no wonder", "nothing but", "or not", "can't help")
+_IDIOMS = ("not only", "not just", "no doubt", "no matter", "no wonder", "nothing but", "or not")
 
 
 def function_words(settings: Settings) -> list[Entry]:
     """The negators, boosters and clause boundaries for a lexicon that lists only scored terms."""
     if settings.language != "en":
         return []
-    idioms = dict.fromkeys(spelling for idiom in _IDIOMS for spelling in (idiom, idiom.replace("'", "")))
     return [
         *(Entry(word, 0.0, Kind.NEGATOR) for word in _NEGATORS),
         *(Entry(word, boost, Kind.BOOSTER) for boost, words in _BOOSTERS.items() for word in words),
         *(Entry(word, 0.0, Kind.CONTRAST) for word in _CONTRASTS),
-        *(Entry(word, 0.0, Kind.CONJUNCTION) for word in (*_CONJUNCTIONS, *idioms)),
+        *(Entry(word, 0.0, Kind.CONJUNCTION) for word in (*_CONJUNCTIONS, *_IDIOMS)),
     ]

@@ -35,7 +35,7 @@ class Lexicon:
 
     >>> lexicon = Lexicon({"smooth": 2, "delay*": -2, "fed up": -3})
     >>> lexicon.score(["Fed up with delays", "not smooth", "boarding now"]).tolist()
-    [-5.0, -1.2, 0.0]
+    [-5.0, -1.5, 0.0]
     >>> lexicon["smooth"]
     2.0
     """
@@ -91,12 +91,11 @@ class Lexicon:
 
     def duplicates(self) -> list[tuple[Entry, Entry]]:
         """Each entry that can never match, with the one that takes its place: "Good" and "good" are one term."""
-        hidden_by = self._compiled[1]
-        return [(self.entries[entry], self.entries[hidden_by[entry]]) for entry in np.flatnonzero(hidden_by >= 0)]
+        return [(self.entries[hidden], self.entries[hider]) for hidden, hider in self._hiders().items()]
 
     def without_duplicates(self) -> "Lexicon":
-        kept = (entry for entry, hider in zip(self.entries, self._compiled[1].tolist(), strict=True) if hider < 0)
-        return Lexicon(kept, self.settings)
+        hidden = self._hiders()
+        return Lexicon((entry for position, entry in enumerate(self.entries) if position not in hidden), self.settings)
 
     def __len__(self) -> int:
         return len(self.entries)
@@ -155,6 +154,10 @@ class Lexicon:
             types = dict(zip(SCORE_COLUMNS, ("float64", "str", "Int32"), strict=True))
             return pd.DataFrame(table.to_dict(as_series=False), index=posts.index).astype(types)  # type: ignore[attr-defined]
         return table
+
+    def _hiders(self) -> dict[int, int]:
+        hidden_by = self._compiled[1]
+        return {int(entry): int(hidden_by[entry]) for entry in np.flatnonzero(hidden_by >= 0)}
 
     def _readings(self, posts: Posts) -> Iterator[Reading]:
         chunks = in_chunks(posts)
@@ -219,13 +222,12 @@ def _complete(entries: list[Entry], given: Mapping[str, Any]) -> tuple[list[Entr
     scale = given.get("scale") or max(abs(entry.score) for entry in entries) or 1.0
     is_whole = scale >= 3 and all(float(entry.score).is_integer() for entry in entries)
     settings = Settings(**{"scale": scale, "integer": is_whole, "neutral_band": _BAND_SHARE * scale, **given})
-    listed = {entry.term.lower().replace("’", "'"): entry for entry in entries}
-    added = []
-    for word in function_words(settings):
-        own = listed.get(word.term)
-        if own is None:
-            added.append(word)
-        elif word.kind is Kind.NEGATOR and own.kind in (Kind.WORD, Kind.PHRASE):
-            # A score for "not" must not switch negation off.
-            entries = [entry._replace(kind=Kind.NEGATOR) if entry is own else entry for entry in entries]
-    return [*added, *entries], settings
+    words = function_words(settings)
+    clashes = Lexicon([*words, *entries])._hiders()
+    for position, word in enumerate(words):
+        own = clashes.get(position)
+        while own is not None and word.kind is Kind.NEGATOR:  # a score for "not" must not switch negation off
+            if entries[own - len(words)].kind in (Kind.WORD, Kind.PHRASE):
+                entries[own - len(words)] = entries[own - len(words)]._replace(kind=Kind.NEGATOR)
+            own = clashes.get(own)
+    return [*(word for position, word in enumerate(words) if position not in clashes), *entries], settings

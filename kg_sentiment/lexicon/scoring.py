@@ -32,6 +32,7 @@ class Rules(NamedTuple):
     neutral_prior: float
     threshold: float
     neutral_band: float
+    length_damping: float
     negation_window: float
     negated_positive: float
     negated_negative: float
@@ -88,7 +89,7 @@ def _weigh_post(
         effects[token] = OPENS_CLAUSE * opens_clause
         is_in_hashtag = token_kind == Token.HASHTAG or marks[token] & IN_HASHTAG > 0
         is_face = token_kind == Token.EMOJI or token_kind == Token.EMOTICON
-        opens_clause = kind == _CONTRAST or kind == _CONJUNCTION or (token_kind == Token.STOP and entry == ABSENT)
+        opens_clause = kind == _CONTRAST or kind == _CONJUNCTION or (token_kind == Token.STOP and spans[token] == 1)
 
         if kind == _BOOSTER:
             boost += score
@@ -120,9 +121,9 @@ def _weigh_post(
             score = 0.0
         matches += score != 0
         if is_negated:
-            score *= rules.negated_positive if score > 0 else rules.negated_negative
-            if is_opinionated:
+            if is_opinionated and score < 0:  # the "no" of "no fuss" is no complaint
                 values[negator] = factors[negator] = 0
+            score *= rules.negated_positive if score > 0 else rules.negated_negative
         values[token] = factors[token] * score
 
         if kind == _NEGATOR:
@@ -173,10 +174,18 @@ def _score(
             offsets[post] = scores[post] = classes[post] = 0
             continue
         total = offsets[post] = (_keep_strongest(values[a:b]) if rules.is_strongest else 0.0) - rules.threshold
+        damping = 1 / np.sqrt(1 + rules.length_damping * (matches[post] - 1))
+        strongest = negation = 0.0
         for token in range(a, b):
-            total += values[token]
+            if entries[token] != ABSENT:
+                if rules.kinds[entries[token]] == _NEGATOR:
+                    negation = values[token]
+                # "Don't like" is one strong term, not two weak ones.
+                strongest = max(strongest, abs(values[token] + negation * (effects[token] & NEGATED)))
+                values[token] *= damping
+                total += values[token]
         score = scores[post] = np.rint(total * _ROUNDING) / _ROUNDING + 0.0
-        is_neutral = abs(score) <= rules.neutral_band and not (rules.is_strongest and rules.neutral_band == 0)
+        is_neutral = (2 * strongest + abs(score)) / 3 <= rules.neutral_band or (score == 0 and not rules.is_strongest)
         classes[post] = 0 if is_neutral else 1 if score > 0 else -1
     return factors, effects, values, offsets, scores, classes, matches
 

@@ -5,7 +5,7 @@ import numpy as np
 from kg_sentiment.text.characters import DIGIT, LINE_BREAK, LOWER, PADDING, SPACE, UPPER, Characters, clean
 from kg_sentiment.text.compiled import ABSENT, inlined, kernel, key_of, slot_of, slots_for, step
 from kg_sentiment.text.patterns import Token, is_gap, part_end, token_at
-from kg_sentiment.text.spelling import LONGEST_SPLIT, Dictionary, spell_sign, split_words, unstretch
+from kg_sentiment.text.spelling import LONGEST_SPLIT, Dictionary, restore_apostrophe, spell_sign, split_words, unstretch
 
 # Marks: how a token was written, one bit each.
 CAPITALISED = 1  # its first letter is a capital
@@ -40,6 +40,8 @@ def _spell_word(
     is_acronym = small == 0 and end - start <= _LONGEST_ACRONYM and run < 2  # IIIT, but not NOOO
     if has_stretch and kind == Token.WORD and changes > 1 and not is_acronym:
         return unstretch(text, start, end, known, term), marks | STRETCHED
+    if end - start > 3 and text[end - 1] == ord("t") and text[end - 2] == ord("n"):
+        return restore_apostrophe(term, end - start, known), marks
     return end - start, marks
 
 

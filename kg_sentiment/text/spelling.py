@@ -22,6 +22,10 @@ from kg_sentiment.text.english import english
 from kg_sentiment.text.patterns import Token, run_end
 
 URL_TERM = "http://"
+CONTRACTIONS = [
+    stem + "n't"
+    for stem in "ai are ca could did does do had has have is might must need sha should was were wo would".split()
+]
 LONGEST_SPLIT = 48
 _URL_LETTERS = code_points(URL_TERM).copy()
 _LONGEST_WORD = 20
@@ -34,11 +38,22 @@ _LEAST_ZIPF_BY_LENGTH = np.array([np.inf, 6.5, 5.6, 4.4, 3.6])  # short rare wor
 class Dictionary(NamedTuple):
     words: KeyTable
     zipfs: np.ndarray
+    bare_contractions: KeyTable
 
 
 @cache
 def dictionary() -> Dictionary:
-    return Dictionary(key_table(text_keys(english().words)), english().zipfs)
+    bare = [word.replace("'", "") for word in CONTRACTIONS]
+    return Dictionary(key_table(text_keys(english().words)), english().zipfs, key_table(text_keys(bare)))
+
+
+@step
+def restore_apostrophe(term: np.ndarray, length: int, known: Dictionary) -> int:
+    """Spell "dont" as "don't", and return the new length."""
+    if find(known.bare_contractions, key_of(term, 0, length)) == ABSENT:
+        return length
+    term[length - 1], term[length] = ord("'"), ord("t")
+    return length + 1
 
 
 @step
