@@ -1,0 +1,186 @@
+"""`LexiconInducer`: the whole induction, with scikit-learn's conventions."""
+
+import logging
+import os
+import re
+from collections.abc import Iterable
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted
+
+from kg_sentiment.atomic import replacing_files_in
+from kg_sentiment.errors import InputError, SettingError
+from kg_sentiment.induce import labels
+from kg_sentiment.induce.coding import CodedPosts, Terms, code_posts
+from kg_sentiment.induce.polarity import DPL_FILE, PolarityLexicon, polarity_shares
+from kg_sentiment.induce.space import MOST_TERMS, WordSpace
+from kg_sentiment.induce.strengths import scoring_lexicon
+from kg_sentiment.induce.tagging import Tagger, split_tag
+from kg_sentiment.induce.vectors import DIMENSIONS, lsa_vectors, scaled_min_count, skipgram_vectors
+from kg_sentiment.lexicon import Lexicon, LexiconSource
+from kg_sentiment.text import Posts, english
+
+logger = logging.getLogger(__name__)
+
+SPACES = ("lsa", "skipgram")
+_FEWEST_TERMS = 10
+_COMMON_ZIPF = 5.5
+_ENGLISH_SHARE = 0.25  # of all tokens; English posts have 0.35 to 0.6 in common English words, Italian ones 0.1
+
+
+class LexiconInducer(BaseEstimator):
+    """Induces a Distributional Polarity Lexicon from raw posts, in any language.
+
+    Castellucci, Croce and Basili: build a word space, label posts by their emoticons, train linear SVMs on the
+    labelled posts, and apply them to single words.
+
+    Parameters
+    ----------
+    space : "lsa" or "skipgram"
+    vectors : a `WordSpace`, an induction's folder or a word2vec file, to use instead of learning a space
+    language : a code such as "it". It selects the negators; by default the posts tell English from the rest.
+    spacy_model : the name of a spaCy model, to learn `lemma::pos` terms instead of words
+    positive_markers, negative_markers : faces, hashtags or words that replace the usual faces
+    neutral_markers : those that replace the usual mark of a neutral post, a link at its end; `[]` for two classes
+    seed_lexicon : a lexicon that labels the posts, instead of markers
+    min_count : how often a term must occur; by default from 2 to 50, by the size of the corpus
+    dimensions, epochs : the size of the space, and skip-gram's passes over the posts
+
+    Attributes
+    ----------
+    lexicon_ : the ordinary `Lexicon`, which `predict` and `decision_function` use
+    polarity_ : the paper's three-way `PolarityLexicon`
+    space_ : the `WordSpace`
+    label_counts_ : how many distinct posts each class had
+    """
+
+    def __init__(
+        self,
+        space: str = "lsa",
+        *,
+        vectors: WordSpace | str | os.PathLike[str] | None = None,
+        language: str | None = None,
+        spacy_model: str | None = None,
+        positive_markers: Iterable[str] | None = None,
+        negative_markers: Iterable[str] | None = None,
+        neutral_markers: Iterable[str] | None = None,
+        seed_lexicon: "LexiconSource | None" = None,
+        min_count: int | None = None,
+        dimensions: int = DIMENSIONS,
+        epochs: int = 10,
+    ) -> None:
+        self.space = space
+        self.vectors = vectors
+        self.language = language
+        self.spacy_model = spacy_model
+        self.positive_markers = positive_markers
+        self.negative_markers = negative_markers
+        self.neutral_markers = neutral_markers
+        self.seed_lexicon = seed_lexicon
+        self.min_count = min_count
+        self.dimensions = dimensions
+        self.epochs = epochs
+
+    def fit(self, posts: Posts, y: Iterable[Any] | None = None) -> Self:
+        """Learn from the posts. Labels in `y`, which may have gaps, take the place of markers and seeds."""
+        self._check_settings()
+        given = None if y is None else labels.given_classes(y)
+        space = None if self.vectors is None else WordSpace.load(self.vectors)
+        spacy_model = self.spacy_model or (space.spacy_model if space else None)
+        if space:
+            _check_tags(space, spacy_model)
+        seeds = None if self.seed_lexicon is None or y is not None else Lexicon.load(self.seed_lexicon)
+        markers = Lexicon(())
+        if seeds is None and y is None:
+            markers = labels.marker_lexicon(self.positive_markers, self.negative_markers, self.neutral_markers)
+        coded = code_posts(posts, seeds or markers, Tagger(spacy_model) if spacy_model else None)
+        logger.info(f"Read {len(coded.originals):,} posts, of which {len(coded.evidence.emoji):,} are distinct.")
+
+        if given is not None and len(given) != len(coded.originals):
+            raise InputError(
+                f"There are {len(coded.originals):,} posts and {len(given):,} labels. Give one for each post."
+            )
+        classes = self._distant_classes(coded, markers) if given is None else labels.of_distinct(given, coded.originals)
+        classes = labels.usable_classes(classes, "markers" if markers else "seeds" if seeds else "labels")
+        weights = labels.balanced_weights(classes, coded.evidence.emoji if markers else None)
+        min_count = self.min_count or scaled_min_count(len(coded.terms.ids))
+        words = coded.words.commonest(min_count, MOST_TERMS)
+        if space:
+            words = list(dict.fromkeys([*words, *(split_tag(term)[0] for term in space.terms)]))
+        self.space_ = space or self._learn_space(coded.terms, min_count, spacy_model)
+        unmarked = (coded.terms.select(coded.matches < 0) if markers else coded.terms).within(self.space_.terms)
+        self.polarity_ = PolarityLexicon(self.space_.terms, polarity_shares(self.space_, unmarked, classes, weights))
+        language = re.split("[-_]", self.language.lower())[0] if self.language else _language_of(coded.words, seeds)
+        self.lexicon_ = scoring_lexicon(coded, words, self.polarity_, classes, weights, markers, language)
+        self.label_counts_ = labels.class_counts(classes)
+        return self
+
+    def decision_function(self, posts: Posts) -> Any:
+        """Each post's score, above 0 if it leans positive."""
+        check_is_fitted(self)
+        return self.lexicon_.score(posts)
+
+    def predict(self, posts: Posts) -> Any:
+        """Each post's label: "positive", "negative" or "neutral"."""
+        check_is_fitted(self)
+        return self.lexicon_.predict(posts)
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write `lexicon.tsv`, `dpl.tsv` and the word space."""
+        check_is_fitted(self)
+        with replacing_files_in(folder) as staged:
+            self.lexicon_.save(staged / "lexicon.tsv")
+            self.polarity_.save(staged / DPL_FILE)
+            self.space_.save(staged)
+
+    def _check_settings(self) -> None:
+        if self.space not in SPACES:
+            raise SettingError(f"There is no word space {self.space!r}. Use {' or '.join(SPACES)}.")
+        for name, least in (("min_count", 1), ("dimensions", 2), ("epochs", 1)):
+            value = getattr(self, name)
+            if not (isinstance(value, Integral) and least <= int(value)) and (name, value) != ("min_count", None):
+                raise SettingError(f"{name} is {value!r}; it must be a whole number of at least {least}.")
+        if self.language is not None and not re.fullmatch(r"[A-Za-z]{2,3}([-_]\w+)*", self.language):
+            raise SettingError(f"The language is {self.language!r}. Give its code, such as en, it or ar.")
+        if self.seed_lexicon is not None and (self.positive_markers or self.negative_markers or self.neutral_markers):
+            raise SettingError("Posts are labelled by markers or by a seed lexicon, not both. Leave one out.")
+
+    def _distant_classes(self, coded: CodedPosts, markers: Lexicon) -> np.ndarray:
+        is_neutral = coded.evidence.ends_in_link
+        if self.neutral_markers is not None:
+            is_neutral = np.zeros_like(is_neutral)
+            is_neutral[coded.words.posts[np.isin(coded.matches, np.flatnonzero(markers.scores == 0))]] = True
+        return (labels.marker_classes if markers else labels.seed_classes)(coded.evidence, is_neutral)
+
+    def _learn_space(self, posts: Terms, min_count: int, spacy_model: str | None) -> WordSpace:
+        terms = posts.commonest(min_count, MOST_TERMS)
+        if len(terms) < _FEWEST_TERMS:
+            raise InputError(
+                f"Only {len(terms)} terms occur {min_count} times or more: too few for a word space. "
+                "Give more posts, or lower the minimum count."
+            )
+        logger.info(f"Learning the vectors of {len(terms):,} terms ({self.space}).")
+        if self.space == "lsa":
+            return WordSpace(terms, lsa_vectors(posts.within(terms), self.dimensions), spacy_model)
+        return WordSpace(terms, skipgram_vectors(posts.within(terms), self.dimensions, self.epochs), spacy_model)
+
+
+def _check_tags(space: WordSpace, spacy_model: str | None) -> None:
+    is_tagged = any(split_tag(term)[1] in ("::n", "::v") for term in space.terms)
+    if is_tagged and not spacy_model:
+        raise SettingError("The vectors are of lemma::pos terms. Name the spaCy model that is to tag the posts.")
+    if spacy_model and not is_tagged:
+        raise SettingError("The vectors are of plain words, not lemma::pos terms. Leave out the spaCy model.")
+
+
+def _language_of(words: Terms, seeds: Lexicon | None) -> str:
+    is_english = [english().zipf(word) >= _COMMON_ZIPF for word in words.names]
+    if words.frequencies[is_english].sum() >= _ENGLISH_SHARE * len(words.ids):
+        return "en"
+    if seeds and seeds.settings.language != "en":
+        return seeds.settings.language
+    logger.info("The posts do not look English, so no negators are used. Name their language to get those it has.")
+    return "und"

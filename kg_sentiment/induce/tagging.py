@@ -1,0 +1,59 @@
+"""Terms as `lemma::pos`, by a spaCy model."""
+
+import numpy as np
+
+from kg_sentiment.errors import MissingExtraError, SettingError
+from kg_sentiment.induce.coding import Terms
+from kg_sentiment.text import Corpus, Token, tokenize
+
+SEPARATOR = "::"
+# The authors' letters. Other parts of speech keep spaCy's name.
+_CONTENT_TAGS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "j", "ADV": "r"}
+
+
+def split_tag(term: str) -> tuple[str, str]:
+    """A term's word, and its tag with the separator, if it has one.
+
+    >>> split_tag("good::j"), split_tag(":)")
+    (('good', '::j'), (':)', ''))
+    """
+    word, separator, tag = term.rpartition(SEPARATOR)
+    return (word, separator + tag) if word and tag.isalpha() else (term, "")
+
+
+def is_content(term: str) -> bool:
+    """Whether a term is a noun, verb, adjective or adverb, or has no tag, as faces and hashtags have none."""
+    return split_tag(term)[1].removeprefix(SEPARATOR) in ("", *_CONTENT_TAGS.values())
+
+
+class Tagger:
+    """Names each word of a corpus `lemma::pos`. A word that the model cuts otherwise, such as "don't", stays as it is."""
+
+    def __init__(self, model: str) -> None:
+        try:
+            import spacy
+        except ImportError:
+            raise MissingExtraError("Tagging words", "spacy") from None
+        try:
+            self._nlp = spacy.load(model, exclude=["parser", "ner"])
+        except OSError:
+            raise SettingError(
+                f"spaCy has no model {model!r}. Name a model's folder, or install one: python -m spacy download {model}"
+            ) from None
+
+    def __call__(self, corpus: Corpus) -> Terms:
+        places = {(term, ""): place for place, term in enumerate(corpus.vocabulary.terms)}
+        ids, is_word = corpus.ids.copy(), corpus.kinds == Token.WORD
+        spans = list(zip(corpus.starts.tolist(), corpus.ends.tolist(), strict=True))
+        texts = ((text or "")[: self._nlp.max_length].encode(errors="replace").decode() for text in corpus.texts)
+        for post, doc in enumerate(self._nlp.pipe(texts)):
+            tagged = {(word.idx, word.idx + len(word)): word for word in doc if word.pos_}
+            for token in range(corpus.bounds[post], corpus.bounds[post + 1]):
+                if is_word[token] and (word := tagged.get(spans[token])) is not None:
+                    key = word.lemma_ or word.text, SEPARATOR + _CONTENT_TAGS.get(word.pos_, word.pos_.lower())
+                    ids[token] = places.setdefault(key, len(places))
+        # Lemmas get the spelling of terms, which merges some of them.
+        tagged_keys = list(places)[len(corpus.vocabulary) :]
+        lemmas = tokenize([lemma for lemma, _ in tagged_keys])
+        names = corpus.vocabulary.terms + ["_".join(lemmas.terms(i)) + tag for i, (_, tag) in enumerate(tagged_keys)]
+        return Terms(names, ids.astype(np.int32), corpus.bounds).within(list(dict.fromkeys(names)))
