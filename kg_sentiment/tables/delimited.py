@@ -11,7 +11,7 @@ from kg_sentiment.errors import InputError
 from kg_sentiment.tables.dialect import Dialect
 from kg_sentiment.tables.guard import unguard
 from kg_sentiment.tables.layout import SAMPLE_ROWS, IsKnownName, Layout, Row, find_layout, is_figure
-from kg_sentiment.tables.reader import Reader
+from kg_sentiment.tables.reader import Reader, matched_length
 from kg_sentiment.tables.source import Source
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
@@ -39,11 +39,11 @@ class DelimitedReader(Reader):
     def _read(self, use_polars: bool) -> Iterator[tuple[pl.DataFrame, list[int]]]:
         if self._is_empty:
             return
-        use_polars &= bool(self._dialect.separator) and len(self.columns) <= _WIDEST_FOR_PATTERN
+        use_polars &= len(self.columns) <= _WIDEST_FOR_PATTERN
         line, pending = self._first_line, b""
         for block in self._source.blocks_from(line):
             pending += block
-            if use_polars and (length := self._regular_length(pending)):
+            if use_polars and (length := matched_length(pending, self._dialect.regular_rows(len(self.columns)))):
                 yield self._parse_regular(pending[:length]), []
                 line += pending.count(b"\n", 0, length)
                 pending = pending[length:]
@@ -56,26 +56,19 @@ class DelimitedReader(Reader):
             rows, _ = self._split(pending, line, is_last=True)
             yield self._frame(rows), [row.line for row in rows]
 
-    def _regular_length(self, data: bytes) -> int:
-        text = pl.Series([data]).cast(pl.String, strict=False)
-        if text.has_nulls():  # not UTF-8, which the splitter reports
-            return 0
-        rest = text.str.replace(self._dialect.regular_rows(len(self.columns)), "")
-        return len(data) - rest.str.len_bytes().item()
-
     def _parse_regular(self, data: bytes) -> pl.DataFrame:
         frame = pl.read_csv(
             data,
             has_header=False,
             schema={str(position): pl.String for position in range(len(self.columns))},
-            separator=self._dialect.separator,
+            separator=self._dialect.separator or ",",
             quote_char=None if self._dialect.keeps_quotes else '"',
             null_values="",
             truncate_ragged_lines=True,
             extra_columns="ignore",
         )
         if len(self.columns) > 1:
-            frame = without_blank_rows(frame)
+            frame = _without_blank_rows(frame)
         frame.columns = self.columns
         return unguard(frame)
 
@@ -104,7 +97,7 @@ class DelimitedReader(Reader):
         )
 
 
-def without_blank_rows(frame: pl.DataFrame) -> pl.DataFrame:
+def _without_blank_rows(frame: pl.DataFrame) -> pl.DataFrame:
     def is_blank(text: pl.Expr) -> pl.Expr:
         return text.str.strip_chars().fill_null("") == ""
 
@@ -125,22 +118,23 @@ def find_table(head: str, is_known_name: IsKnownName, expect_table: bool) -> tup
     tables = []
     for separator in _SEPARATORS:
         if separator in head:
-            dialect = _dialect_of(head, separator, is_known_name)
+            dialect = _dialect_of(head, separator)
             layout = find_layout(sample_rows(head, dialect), is_known_name)
             if _is_table(dialect, layout, expect_table):
                 tables.append((dialect, layout))
     return max(tables, key=lambda table: (table[1].is_named, _evenness(table[1])), default=None)
 
 
-def _dialect_of(head: str, separator: str, is_known_name: IsKnownName) -> Dialect:
+def _dialect_of(head: str, separator: str) -> Dialect:
+    lines = [line.rstrip("\r") for line in head.split("\n") if separator in line]
     if separator == "\t":
-        cells = [cell for cell in re.split(r"[\t\r\n]", head) if '"' in cell]
-        lines_are_rows = len({line.count("\t") for line in head.split("\n") if "\t" in line}) == 1
-        has_strays = any(not cell.startswith('"') and '"' in cell.replace('""', "").rstrip('"') for cell in cells)
-        return Dialect(separator, keeps_quotes=lines_are_rows and has_strays and not any('""' in c for c in cells))
-    lines = [line.rstrip() for line in head.split("\n") if separator in line]
-    unquoted = re.sub(r'"[^"]*"', '""', "\n".join(lines[:20]))
-    return Dialect(separator, is_padded=not re.search(rf"{re.escape(separator)}[^ \n]", unquoted))
+        cells = [cell for line in lines if '"' in line for cell in line.split("\t") if '"' in cell]
+        strays = sum(cell[0] != '"' and '"' in cell.replace('""', "").rstrip('"') for cell in cells)
+        escaped = sum(cell[0] == '"' and '""' in cell for cell in cells)
+        return Dialect(separator, keeps_quotes=strays > 10 * escaped)
+    outside_quotes = re.sub(r'"[^"]*"', '""', "\n".join(lines[:20]))
+    following = re.findall(rf'{re.escape(separator)}([^"\n{separator}])', outside_quotes)
+    return Dialect(separator, is_padded=set(following) == {" "})
 
 
 def _evenness(layout: Layout) -> float:

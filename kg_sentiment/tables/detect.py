@@ -51,6 +51,8 @@ def open_reader(source: Source, is_known_name: IsKnownName, expect_table: bool =
     layout = find_layout(sample_rows(head, Dialect()), is_known_name)
     if table and (table[1].is_named or not layout.is_named or len(table[1].body) < len(layout.body)):
         return DelimitedReader(source, *table)
+    if source.suffix == ".txt" and not expect_table:
+        return LinesReader(source, layout.header)
     if layout.is_named:
         return DelimitedReader(source, Dialect(), layout)
     if expect_table:

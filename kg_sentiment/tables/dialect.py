@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from kg_sentiment.tables.layout import Row
+from kg_sentiment.tables.layout import Row, is_figure
 
 _QUOTED = r'"(?:[^"]++|"")*+"'
 _UNCLOSED = re.compile(r'"(?:[^"]++|"")*+\Z')
-_CODE_FENCE = re.compile(r"```\w*")
+# A code fence that was copied along, or the line that tells Excel the separator.
+_NO_ROW = re.compile(r'```\w*|"?sep=."?')
 
 
 @dataclass(frozen=True)
@@ -77,18 +78,23 @@ class Dialect:
 
     def _swallows_rows(self, lines: str, width: int) -> bool:
         """Whether a quoted cell is really two stray quotes, with the ends of complete TSV rows between them."""
-        return self.separator == "\t" and all(
-            line.count("\t") == width - 1 for line in lines.split("\n") if line.strip()
-        )
+        rows = [line.split("\t") for line in lines.split("\n") if line.strip()]
+        if self.separator != "\t" or any(len(row) != width for row in rows):
+            return False
+        # Where rows open with an id, indented lines within a post do not.
+        return not is_figure(rows[0][0]) or all(is_figure(row[0]) for row in rows)
 
     def _is_blank(self, cells: list[str], line: str) -> bool:
-        if len(cells) == 1:  # a lone "" is how a one-column file holds a missing value
-            return not line.strip() or _CODE_FENCE.fullmatch(line) is not None
-        return not any(map(str.strip, cells))
+        if len(line) < 20 and _NO_ROW.fullmatch(line):
+            return True
+        # A lone "" is how a one-column file holds a missing value.
+        return not line.strip() if len(cells) == 1 else not "".join(cells).strip()
 
     def regular_rows(self, width: int) -> str:
         """A Polars pattern for the leading rows that have `width` cells and that any CSV parser reads as we do."""
         separator = re.escape(self.separator)
+        if not separator:
+            return r'\A(?:(?:[ \t]*(?:[^\s",`]|``?[^`",\r\n])[^",\r\n]*|"(?:[^"]|"")*")\r?\n)*'
         if self.keeps_quotes:
             cell = r'(?:[^"\t\r\n][^\t\r\n]*|"(?:[^"\t\r\n]|"")*"(?:[^"\t\r\n][^\t\r\n]*)?)?'
         else:

@@ -4,33 +4,30 @@ Such a cell gets a leading apostrophe. So does one that would be mistaken for a 
 `unguard(guard(text))` exact.
 """
 
+from collections.abc import Callable
+
 import polars as pl
 
 FORMULA_START = r"^'*[=+\-@]"
+_GUARDED_START = r"^'+[=+\-@]"
 _NUMBER = r"^'*[+\-]([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+\-]?[0-9]+)?$"
-
-
-def _is_formula(text: pl.Expr) -> pl.Expr:
-    return text.str.contains(FORMULA_START) & ~text.str.contains(_NUMBER)
 
 
 def guard(frame: pl.DataFrame) -> pl.DataFrame:
     """Put an apostrophe before each text cell that a spreadsheet would run."""
-    return frame.with_columns(
-        pl.when(_is_formula(text)).then("'" + text).otherwise(text).alias(name)
-        for name, text in _text_columns(frame).items()
-    )
+    return _change_formulas(frame, FORMULA_START, lambda cells: "'" + cells)
 
 
 def unguard(frame: pl.DataFrame) -> pl.DataFrame:
     """Take off the apostrophes that `guard` puts on."""
-    return frame.with_columns(
-        pl.when(text.str.starts_with("'") & _is_formula(text)).then(text.str.slice(1)).otherwise(text).alias(name)
-        for name, text in _text_columns(frame).items()
-        if frame.get_column(name).str.starts_with("'").any()
-    )
+    return _change_formulas(frame, _GUARDED_START, lambda cells: cells.str.slice(1))
 
 
-def _text_columns(frame: pl.DataFrame) -> dict[str, pl.Expr]:
-    # By position, since Polars takes names such as "*" and "^a$" for patterns.
-    return {name: pl.nth(i) for i, (name, dtype) in enumerate(frame.schema.items()) if dtype == pl.String}
+def _change_formulas(frame: pl.DataFrame, start: str, change: Callable[[pl.Series], pl.Series]) -> pl.DataFrame:
+    columns = []
+    for column in frame:
+        if column.dtype == pl.String and len(rows := column.str.contains(start).arg_true()):
+            rows = rows.filter(~column.gather(rows).str.contains(_NUMBER))
+            column = column.clone().scatter(rows, change(column.gather(rows)))
+        columns.append(column)
+    return pl.DataFrame(columns)

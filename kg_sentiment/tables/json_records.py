@@ -2,13 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 import polars as pl
 
 from kg_sentiment.errors import InputError
 from kg_sentiment.tables.columns import name_key
+from kg_sentiment.tables.flat_json import is_flat
 from kg_sentiment.tables.layout import IsKnownName
 from kg_sentiment.tables.reader import Reader
 from kg_sentiment.tables.source import Source
@@ -16,8 +18,10 @@ from kg_sentiment.tables.source import Source
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson", ".js")
 # The archive that Twitter hands to its users is JavaScript.
 _ARCHIVE_PREFIX = re.compile(r"\s*window\.YTD\.[\w.]+ *= *")
-_START = re.compile(r'\s*(\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:|\s*\[\s*"(?:[^"\\\n]|\\.)*"\s*(,\s*"|\]\s*\Z)')
-_BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff]+|```\w*)*")
+_START = re.compile(
+    r'\s*(\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:|\s*\[\s*"(?:[^"\\\n]|\\.)*"\s*(,\s*"|\]\s*\Z)|\s*\[\s*\[\s*"'
+)
+_BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff]+|```\w*|(?://|# ).*|/\*[\s\S]*?\*/)*")
 _ENVELOPE_KEYS = ("data", "statuses", "results", "tweets")
 _TYPES = {str: pl.String, bool: pl.Boolean, int: pl.Int64, float: pl.Float64}
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
@@ -40,11 +44,26 @@ class JsonReader(Reader):
         self._is_lines = _is_one_value_a_line(source.head())
         self.unit = "line" if self._is_lines else "record"
         # Any record may bring a new key or type, so all of them are seen before the first frame is made.
-        self._spellings: dict[str, list[str]] = {}
-        self._schema = self._survey()
+        self._is_flat = False
+        if self._is_lines:
+            self._survey(islice(self._batches(), 1))
+            self._is_flat = is_flat(source, self._schema)
+        self._document: tuple[pl.DataFrame, list[int]] | None = None
+        if not self._is_lines:  # it has to be parsed whole, so that is done once
+            ((records, numbers),) = self._batches()
+            self._survey([(records, numbers)])
+            self._document = self._frame(records), numbers
+        elif not self._is_flat:
+            self._survey(self._batches())
         self.columns = list(self._schema)
 
     def frames(self) -> Iterator[pl.DataFrame]:
+        if self._document:
+            return iter(self._document[:1])
+        if self._is_flat:
+            return (
+                pl.read_ndjson(block, schema=self._schema) for block in self._source.blocks() if not block.isspace()
+            )
         return (self._frame(records) for records, _ in self._batches())
 
     def numbered(self) -> tuple[pl.DataFrame, list[int]]:
@@ -106,6 +125,8 @@ class JsonReader(Reader):
         """The records that an object holds, or None if it is a record itself."""
         if any(self._is_known_name(key) and not isinstance(inner, dict | list) for key, inner in value.items()):
             return None
+        if self._is_lines and any(isinstance(inner, str) and " " in inner for inner in value.values()):
+            return None  # a post under some other name
         if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
             return [dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"]]
         for key in _ENVELOPE_KEYS:
@@ -131,10 +152,11 @@ class JsonReader(Reader):
             return tables[0]
         return None
 
-    def _survey(self) -> dict[str, type[pl.DataType]]:
+    def _survey(self, batches: Iterable[tuple[list[Record], list[int]]]) -> None:
+        self._spellings: dict[str, list[str]] = {}
         types: dict[str, set[type]] = {}
         shapes: dict[tuple[str, ...], None] = {}
-        for records, _ in self._batches():
+        for records, _ in batches:
             new_shapes = dict.fromkeys(map(tuple, records))
             shapes |= new_shapes
             for key in dict.fromkeys(key for shape in new_shapes for key in shape):
@@ -144,7 +166,7 @@ class JsonReader(Reader):
             twins = (name for name in self._spellings if name_key(name) == name_key(key))
             name = next((name for name in twins if not any(name in s and key in s for s in shapes)), key)
             self._spellings.setdefault(name, []).append(key)
-        return {
+        self._schema = {
             name: _common_type(set().union(*map(types.__getitem__, keys))) for name, keys in self._spellings.items()
         }
 

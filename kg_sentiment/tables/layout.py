@@ -62,8 +62,9 @@ def find_layout(rows: Sequence[Row], is_known_name: IsKnownName) -> Layout:
     start = next((i for i in top if not _is_title(rows, i, usual)), 0)
     if _looks_like_header(rows[start], rows[start + 1 :]):
         return _with_header(rows, start, is_named=False)
-    # With no header to confirm it, a sparse row may be data: skip only rows that have no separator at all.
-    start = next(i for i in range(start + 1) if i == start or len(rows[i].cells) > 1)
+    # With no header to confirm it, a sparse row may be data.
+    if not (start and _is_set_apart(rows, start)):
+        start = next(i for i in range(start + 1) if i == start or len(rows[i].cells) > 1)
     width = max(row.extent for row in rows[start:])
     return Layout(distinct_names([""] * width), rows[start].line, list(rows[start:]))
 
@@ -83,10 +84,23 @@ def _can_head(rows: Sequence[Row], index: int, is_known_name: IsKnownName) -> bo
         return False
     if _column_types_agree(row, below) or (index and _names_recur(row, rows, is_known_name)):
         return False
-    if all(other.filled < row.filled or _is_comment(other) for other in above):
+    widest_above = max((other.filled for other in above if not _is_comment(other)), default=0)
+    if widest_above > 1 and not any(len(other.cells) >= len(row.cells) for other in below):
+        return False  # a post that unquoted commas have split
+    if widest_above < row.filled and not (widest_above > 1 and any(map(is_figure, row.cells))):
         return True
-    # Details such as "Exported,Monday" can be as wide as a narrow table.
-    return row.filled > 1 and index <= 10 and (rows[index - 1].line < row.line - 1 or _heads_figures(row, below))
+    # A title, or details such as "Exported,Monday", can be as wide as a narrow table.
+    return index <= 10 and (_is_set_apart(rows, index) or _heads_figures(row, below))
+
+
+def _is_set_apart(rows: Sequence[Row], index: int) -> bool:
+    """Whether a blank row stands above this one, in a file that does not put one between all rows."""
+
+    def follows_blank(i: int) -> bool:
+        above = rows[i - 1]
+        return not above.filled or above.line + sum(cell.count("\n") for cell in above.cells) < rows[i].line - 1
+
+    return follows_blank(index) and not (index + 1 < len(rows) and follows_blank(index + 1))
 
 
 def _names_recur(row: Row, rows: Sequence[Row], is_known_name: IsKnownName) -> bool:

@@ -9,10 +9,11 @@ import polars as pl
 from kg_sentiment.errors import InputError
 from kg_sentiment.tables.columns import find_column, name_key
 from kg_sentiment.tables.detect import open_reader
+from kg_sentiment.tables.lines import LinesReader
 from kg_sentiment.tables.source import Source
-from kg_sentiment.tables.text_column import find_text_column, is_text_name
+from kg_sentiment.tables.text_column import check_first_row, find_text_column, is_text_name
 
-_SAMPLE_ROWS = 1000
+_SAMPLE_ROWS = 500
 _CHUNK_BYTES = 64 << 20
 
 
@@ -31,7 +32,9 @@ class PostsFile:
         if sample.is_empty():
             raise InputError(f"{self.name} holds no posts. Check that it is the right file, and was saved whole.")
         if text_column is None:
-            self.text_column = find_text_column(sample, self.name)
+            if sample.width == 1 and not self._reader.has_header and not isinstance(self._reader, LinesReader):
+                check_first_row(sample.to_series(), self.name)
+            self.text_column = find_text_column(sample, self._reader.has_header, self.name)
         else:
             self.text_column = find_column(self.columns, text_column, self.name)
         if sample.schema[self.text_column].is_nested():

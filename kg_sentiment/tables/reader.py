@@ -32,5 +32,19 @@ class Reader(ABC):
         return [Row(0, self.columns), *map(Row, lines, cells)]
 
     def sample(self, rows: int) -> pl.DataFrame:
-        """Some of the first rows."""
-        return next((frame.head(rows) for frame in self.frames() if frame.height), pl.DataFrame())
+        """The first rows."""
+        frames = []
+        for frame in self.frames():
+            frames.append(frame)
+            if sum(map(len, frames)) >= rows:
+                break
+        return pl.concat(frames).head(rows) if frames else pl.DataFrame()
+
+
+def matched_length(data: bytes, pattern: str) -> int:
+    """How many bytes at the start of `data` match. Polars' patterns run many times faster than Python's."""
+    try:
+        text = pl.Series([data]).cast(pl.String)
+    except pl.exceptions.ComputeError:  # not UTF-8, which the slower readers report
+        return 0
+    return len(data) - text.str.replace(pattern, "").str.len_bytes().item()

@@ -28,9 +28,9 @@ class SheetWriter:
         self._check_limits(frame)
         if not self._rows:
             for position, name in enumerate(frame.columns):
-                self._sheet.write_string(0, position, name)
+                self._write_text(0, position, name)
             self._rows = 1
-        by_type = {pl.String(): self._sheet.write_string, pl.Boolean(): self._sheet.write_boolean}
+        by_type = {pl.String(): self._write_text, pl.Boolean(): self._sheet.write_boolean}
         writers = [by_type.get(dtype, self._sheet.write_number) for dtype in frame.dtypes]
         for row, cells in enumerate(frame.iter_rows(), self._rows):
             for position, cell in enumerate(cells):
@@ -40,6 +40,12 @@ class SheetWriter:
 
     def close(self) -> None:
         self._workbook.close()
+
+    def _write_text(self, row: int, position: int, text: str) -> None:
+        if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would copy this into the sheet as XML
+            self._sheet.write_rich_string(row, position, text[:1], text[1:2], text[2:])
+        else:
+            self._sheet.write_string(row, position, text)
 
     def _check_limits(self, frame: pl.DataFrame) -> None:
         if max(self._rows, 1) + frame.height > MOST_ROWS:

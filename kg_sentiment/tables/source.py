@@ -12,6 +12,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import chain, repeat
 from pathlib import Path
 from typing import BinaryIO, Self, cast
 
@@ -19,6 +20,7 @@ from kg_sentiment.errors import InputError
 
 BLOCK_BYTES = 4 << 20
 _SAMPLE_BYTES = 1 << 16
+_SMALL_BLOCKS = 3
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "cp1251", "cp1256")
 
 
@@ -82,17 +84,17 @@ class Source:
                     )
         return "utf-8"
 
-    def blocks(self, size: int | None = None) -> Iterator[bytes]:
-        """Yield the text as UTF-8, in pieces of about `size` bytes that each end with a line feed."""
-        size = size or BLOCK_BYTES
+    def blocks(self) -> Iterator[bytes]:
+        """Yield the text as UTF-8, in pieces that each end with a line feed. The first are small, for a quick look."""
+        sizes = chain(repeat(min(_SAMPLE_BYTES, BLOCK_BYTES), _SMALL_BLOCKS), repeat(BLOCK_BYTES))
         start = self.first_bytes()
         old_mac_line_ends = start.count(b"\r") > 2 * start.count(b"\n") and re.match(rb"[^\n\r]*\r[^\n\r]", start)
         with self.open() as file:
             if self._encoding == "utf-8" and not old_mac_line_ends:
-                pieces = iter(lambda: file.read(size) + file.readline(), b"")
+                pieces = iter(lambda: file.read(next(sizes)) + file.readline(), b"")
             else:
                 text = io.TextIOWrapper(file, self._encoding, newline=None if old_mac_line_ends else "\n")
-                pieces = iter(lambda: (text.read(size) + text.readline()).encode(), b"")
+                pieces = iter(lambda: (text.read(next(sizes)) + text.readline()).encode(), b"")
             with self.decoding():
                 for piece in pieces:
                     yield piece if piece.endswith(b"\n") else piece + b"\n"
@@ -109,9 +111,9 @@ class Source:
     def head(self) -> str:
         """The first lines: enough to tell how the file is laid out."""
         head = b""
-        for block in self.blocks(_SAMPLE_BYTES):
+        for block in self.blocks():
             head += block
-            if head.count(b"\n") >= 200 or len(head) > BLOCK_BYTES:
+            if head.count(b"\n") >= 200 or len(head) > _SAMPLE_BYTES * _SMALL_BLOCKS:
                 break
         with self.decoding():
             return head.decode()

@@ -35,7 +35,9 @@ class WorkbookReader(Reader):
         header = [layout.header.cell(i) if layout.header else "" for i in range(sheet.width - 1)]
         used = [(name, cells) for name, cells in zip(header, body.drop("row"), strict=True) if name or cells.count()]
         self.columns = distinct_names(name for name, _ in used)
-        self._frame = pl.DataFrame(cells.alias(name) for name, (_, cells) in zip(self.columns, used, strict=True))
+        self._frame = pl.DataFrame(
+            _without_midnight(cells).alias(name) for name, (_, cells) in zip(self.columns, used, strict=True)
+        )
 
     def frames(self) -> Iterator[pl.DataFrame]:
         yield self._frame
@@ -65,6 +67,12 @@ def _read_sheets(source: Source) -> dict[str, pl.DataFrame]:
         name: frame.select(pl.all().cast(pl.String).replace("", None)).with_row_index("row", 1).filter(is_filled)
         for name, frame in frames.items()
     }
+
+
+def _without_midnight(cells: pl.Series) -> pl.Series:
+    """A column of dates comes with a time that nobody typed."""
+    is_dates = cells.str.contains(r"^\d{4}-\d\d-\d\d 00:00:00$").all()
+    return cells.str.head(10) if is_dates else cells
 
 
 def _rows_of(sheet: pl.DataFrame) -> list[Row]:

@@ -19,7 +19,7 @@ _TRUTHS = {
     **dict.fromkeys(("yes", "y", "x", "1", "true", "pinned", "wahr", "vrai", "vero", "verdadero"), True),
     **dict.fromkeys(("no", "n", "", "0", "false", "falsch", "faux", "falso"), False),
 }
-_FORMULA_START = re.compile(FORMULA_START)
+_NEEDS_GUARD = re.compile(f"{FORMULA_START}|'*# ")
 
 
 def number_in(cell: str) -> float | None:
@@ -62,12 +62,12 @@ def truth_in(cell: str) -> bool | None:
 
 
 def guarded(text: str) -> str:
-    """Guard as tables do, and signed numbers too: a spreadsheet would turn the term +2 into 2."""
-    return "'" + text if _FORMULA_START.match(text) else text
+    """Guard as tables do, and also what would be read as a comment, or as a number: the term +2 is not 2."""
+    return "'" + text if _NEEDS_GUARD.match(text) else text
 
 
 def unguarded(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _FORMULA_START.match(cell) else cell
+    return cell[1:] if cell.startswith("'") and _NEEDS_GUARD.match(cell) else cell
 
 
 def bad_row(place: str, found: str, expected: str) -> InputError:

@@ -90,10 +90,9 @@ def sentix_scores(source: Source) -> dict[str, float]:
 
 
 def wordnet_lexicon(scores: dict[str, float], language: str) -> Lexicon:
-    """WordNet joins a phrase with underscores, and scores "but" and "very", which must keep their functions."""
-    functional = {entry.term for entry in function_words(Settings(language=language))}
+    """WordNet joins a phrase with underscores."""
     spaced = {term.replace("_", " ").strip(): score for term, score in scores.items()}
-    entries = _entries({term: score for term, score in spaced.items() if term and term not in functional})
+    entries = _entries(spaced, language)
     return lexicon_in(language, entries, scale=1.0, neutral_prior=FAINT).without_duplicates()
 
 
@@ -104,6 +103,7 @@ def _difference(positive: str, negative: str) -> float:
     return plus - minus
 
 
-def _entries(scores: dict[str, float]) -> list[Entry]:
-    # None of these formats has stems: "f*" is a masked word.
-    return [Entry(term, score, kind_of(term.rstrip("*"))) for term, score in scores.items()]
+def _entries(scores: dict[str, float], language: str = "en") -> list[Entry]:
+    """These lists score "although" and "very" too, which must keep their functions. None has stems: "f*" is masked."""
+    skipped = {"", *(entry.term for entry in function_words(Settings(language=language)))}
+    return [Entry(term, score, kind_of(term.rstrip("*"))) for term, score in scores.items() if term not in skipped]

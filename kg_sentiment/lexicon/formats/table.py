@@ -17,7 +17,9 @@ from kg_sentiment.lexicon.formats.cells import (
     unguarded,
 )
 from kg_sentiment.tables.columns import distinct_names, list_columns, name_key
+from kg_sentiment.tables.detect import is_text
 from kg_sentiment.tables.grid import Grid, read_grid
+from kg_sentiment.tables.json_records import is_json
 from kg_sentiment.tables.layout import Row
 from kg_sentiment.tables.source import Source
 
@@ -57,14 +59,14 @@ def read_rows(source: Source) -> Grid:
 
 
 def _json_pairs(source: Source) -> list[Row]:
-    if not re.match(rb'[^{"\w]*\{', source.first_bytes(64).replace(b"\0", b"")):
+    if not is_text(source) or not is_json(source.head(), source.suffix):
         return []
     text = source.text()
     try:
-        scores = json.loads(text.strip().strip("`"))
+        scores = json.loads(re.sub(r"(?m)^(```|//).*", "", text))
     except ValueError:
         return []  # JSON Lines, or a fault that the table reader names
-    if any(isinstance(score, dict | list) for score in scores.values()) or {"term", "score"} == set(scores):
+    if not isinstance(scores, dict) or any(isinstance(score, dict | list) for score in scores.values()):
         return []
     keys = re.finditer(r'("(?:[^"\\]|\\.)*")\s*:\s*("(?:[^"\\]|\\.)*"|[^,}\s]+)', text)
     rows, line, counted = [], 1, 0
@@ -89,10 +91,19 @@ def read_entries(grid: Grid, largest: float = float("inf")) -> list[Entry]:
     rows = [row for row in grid.rows if not is_comment(row)]
     columns, body = _find_columns(grid, rows)
     entries = [_entry(grid, row, columns, largest) for row in body]
+    if not any(entry.score < 0 for entry in entries):
+        _check_no_sign_is_missing(grid, body, entries)
     if len(entries) > 2 and re.fullmatch(r"(?i)(grand )?total:?|sum", entries[-1].term):
         is_sum = abs(entries[-1].score - sum(entry.score for entry in entries[:-1])) < 1e-6
         del entries[len(entries) - is_sum :]
     return entries
+
+
+def _check_no_sign_is_missing(grid: Grid, body: list[Row], entries: list[Entry]) -> None:
+    for row, entry in zip(body, entries, strict=True):
+        labels = [keyword_in(cell) for name, cell in entry.details.items() if name_key(name) in _SCORE_NAMES]
+        if entry.score > 0 and "negative" in labels:
+            raise bad_row(grid.where(row), f"{entry.score:g}", "a minus sign on the score of a negative term")
 
 
 def _find_columns(grid: Grid, rows: list[Row]) -> tuple[Columns, list[Row]]:
@@ -127,7 +138,7 @@ def _is_title_or_header(row: Row) -> bool:
     if len(cells) == 1:
         match = _TERM_AND_SCORE.fullmatch(cells[0])
         return abs(number_in(match[2]) or 0) > 100 if match else not re.fullmatch("[a-z]+", cells[0])
-    return not re.fullmatch(r"(?i)n/?a|nan|null|none|true|false|-?inf\w*|#.*|.{0,10}[\d(].{0,4}", cells[1])
+    return not re.fullmatch(r"(?i)n/?a|nan|null|none|true|false|-?inf\w*|#.*|.{0,10}(?<!\w)[\d(].{0,4}", cells[1])
 
 
 def _named_columns(row: Row) -> Columns | None:
@@ -160,6 +171,8 @@ def _unnamed_columns(grid: Grid, header: Row | None, body: Sequence[Row]) -> Col
             f"{grid.name} has several columns that could hold the score: "
             f"{list_columns(header.cell(position) for position in scored)}. Name one 'score', and the terms' 'term'."
         )
+    if header and any(name_key(cell) == "kind" for cell in header.cells):
+        raise bad_row(grid.where(header), "\t".join(header.cells), "a header that names 'term' and 'score'")
     if scored == used[:1]:
         return Columns(used[1], _score_at(used[0]))
     if grid.separator == "," and (split := next((row for row in body if row.cell(used[1] + 1).isdecimal()), None)):
