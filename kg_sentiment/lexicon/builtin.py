@@ -7,6 +7,7 @@ from pathlib import Path
 
 from kg_sentiment.lexicon.emoji import emoji_entries
 from kg_sentiment.lexicon.entries import Entry, kind_of
+from kg_sentiment.lexicon.formats.native import read_native
 from kg_sentiment.lexicon.lexicon import Lexicon
 
 
@@ -32,4 +33,10 @@ def afinn() -> Lexicon:
     return Lexicon.from_scores(entries, scale=5.0).without_duplicates()
 
 
-BUILT_IN: dict[str, Callable[[], Lexicon]] = {"default": vader, "vader": vader, "afinn": afinn}
+@cache
+def default() -> Lexicon:
+    """VADER and AFINN, widened and re-weighted from unlabelled posts by recipes/default_lexicon.py."""
+    return read_native(Path(__file__).with_name("default.tsv"))
+
+
+BUILT_IN: dict[str, Callable[[], Lexicon]] = {"default": default, "vader": vader, "afinn": afinn}
