@@ -122,7 +122,7 @@ def find_table(head: str, is_known_name: IsKnownName, expect_table: bool) -> tup
             layout = find_layout(sample_rows(head, dialect), is_known_name)
             if _is_table(dialect, layout, expect_table):
                 tables.append((dialect, layout))
-    return max(tables, key=lambda table: (table[1].is_named, _evenness(table[1])), default=None)
+    return max(tables, key=lambda table: _merit(table[1]), default=None)
 
 
 def _dialect_of(head: str, separator: str) -> Dialect:
@@ -135,6 +135,12 @@ def _dialect_of(head: str, separator: str) -> Dialect:
     outside_quotes = re.sub(r'"[^"]*"', '""', "\n".join(lines[:20]))
     following = re.findall(rf'{re.escape(separator)}([^"\n{separator}])', outside_quotes)
     return Dialect(separator, is_padded=set(following) == {" "})
+
+
+def _merit(layout: Layout) -> tuple[bool, float, int]:
+    """The wrong separator leaves uneven rows, and quotes that should have enclosed a cell."""
+    quotes = sum(cell.count('"') for row in layout.body for cell in row.cells)
+    return layout.is_named, _evenness(layout), -quotes
 
 
 def _evenness(layout: Layout) -> float:
@@ -161,4 +167,5 @@ def _is_table(dialect: Dialect, layout: Layout, expect_table: bool) -> bool:
     has_figures = any(all(is_figure(row.cell(i)) for row in layout.body) for i in range(len(layout.columns)))
     if expect_table:
         return _evenness(layout) >= 0.5 and (has_figures or (not dialect.is_padded and _evenness(layout) >= 0.8))
-    return _evenness(layout) >= 0.95 and len(layout.body) >= (2 if has_figures else 10) and not dialect.is_padded
+    rows = len(layout.body) + bool(layout.header)
+    return _evenness(layout) >= 0.95 and rows >= (2 if has_figures else 10) and not dialect.is_padded

@@ -15,7 +15,7 @@ _TEXT_NAME = re.compile(
     r"(text|body|content)?"
 )
 # A word stands between spaces, unlike the parts of an address; scripts without spaces count by the character.
-_WORD = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|(?:^|\s)[\p{L}][\p{L}\p{M}'’]*"
+_WORD = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|(?:^|\s)#?[\p{L}][\p{L}\p{M}'’]*"
 _NOT_PROSE = r'^\s*(\{\s*"|\[\s*[\[{"]|<a href=)|^\w{3},? .{0,12}\d\d:\d\d'
 
 

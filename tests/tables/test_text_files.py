@@ -192,6 +192,13 @@ def test_an_unclear_text_column_lists_the_columns(saved):
         open_posts(path, "con")
 
 
+def test_entities_in_posts_do_not_make_semicolons_the_separator(saved):
+    assert texts(saved('1,"Late &amp; rude, again"\n2,"Kind &amp; quick, thanks"\n')) == [
+        "Late &amp; rude, again",
+        "Kind &amp; quick, thanks",
+    ]
+
+
 def test_labels_are_not_taken_for_text(saved):
     with pytest.raises(InputError, match="was not found"):
         open_posts(saved("id,label\n1,positive\n2,negative\n"))
