@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kg_sentiment.lexicon.emoji import emoji_entries
 from kg_sentiment.lexicon.entries import Entry, kind_of
-from kg_sentiment.lexicon.formats.native import read_native
+from kg_sentiment.lexicon.formats import read_lexicon
 from kg_sentiment.lexicon.lexicon import Lexicon
 
 
@@ -36,7 +36,7 @@ def afinn() -> Lexicon:
 @cache
 def default() -> Lexicon:
     """VADER and AFINN, widened and re-weighted from unlabelled posts by recipes/default_lexicon.py."""
-    return read_native(Path(__file__).with_name("default.tsv"))
+    return read_lexicon(Path(__file__).with_name("default.tsv"))
 
 
 BUILT_IN: dict[str, Callable[[], Lexicon]] = {"default": default, "vader": vader, "afinn": afinn}
