@@ -4,6 +4,7 @@ import logging
 import os
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from numbers import Integral
 from typing import Any, Self
 
@@ -15,10 +16,11 @@ from kg_sentiment.atomic import replacing_files_in
 from kg_sentiment.errors import InputError, SettingError
 from kg_sentiment.induce import labels
 from kg_sentiment.induce.coding import CodedPosts, Terms, code_posts
+from kg_sentiment.induce.labels import Labelling
 from kg_sentiment.induce.polarity import DPL_FILE, PolarityLexicon, polarity_shares
 from kg_sentiment.induce.space import MOST_TERMS, WordSpace
 from kg_sentiment.induce.strengths import scoring_lexicon
-from kg_sentiment.induce.tagging import Tagger, split_tag
+from kg_sentiment.induce.tagging import Tagger, check_tags, split_tag
 from kg_sentiment.induce.vectors import DIMENSIONS, lsa_vectors, scaled_min_count, skipgram_vectors
 from kg_sentiment.lexicon import Lexicon, LexiconSource
 from kg_sentiment.text import Posts, english
@@ -27,6 +29,7 @@ logger = logging.getLogger(__name__)
 
 SPACES = ("lsa", "skipgram")
 _FEWEST_TERMS = 10
+_LEAST_COVERAGE = 0.25
 _COMMON_ZIPF = 5.5
 _ENGLISH_SHARE = 0.25  # of all tokens; English posts have 0.35 to 0.6 in common English words, Italian ones 0.1
 
@@ -87,35 +90,29 @@ class LexiconInducer(BaseEstimator):
     def fit(self, posts: Posts, y: Iterable[Any] | None = None) -> Self:
         """Learn from the posts. Labels in `y`, which may have gaps, take the place of markers and seeds."""
         self._check_settings()
-        given = None if y is None else labels.given_classes(y)
         space = None if self.vectors is None else WordSpace.load(self.vectors)
         spacy_model = self.spacy_model or (space.spacy_model if space else None)
         if space:
-            _check_tags(space, spacy_model)
-        seeds = None if self.seed_lexicon is None or y is not None else Lexicon.load(self.seed_lexicon)
-        markers = Lexicon(())
-        if seeds is None and y is None:
-            markers = labels.marker_lexicon(self.positive_markers, self.negative_markers, self.neutral_markers)
-        coded = code_posts(posts, seeds or markers, Tagger(spacy_model) if spacy_model else None)
-        logger.info(f"Read {len(coded.originals):,} posts, of which {len(coded.evidence.emoji):,} are distinct.")
-
-        if given is not None and len(given) != len(coded.originals):
-            raise InputError(
-                f"There are {len(coded.originals):,} posts and {len(given):,} labels. Give one for each post."
-            )
-        classes = self._distant_classes(coded, markers) if given is None else labels.of_distinct(given, coded.originals)
-        classes = labels.usable_classes(classes, "markers" if markers else "seeds" if seeds else "labels")
-        weights = labels.balanced_weights(classes, coded.evidence.emoji if markers else None)
+            check_tags(space.terms, spacy_model)
+        coded, labelling = self._label(posts, y, Tagger(spacy_model) if spacy_model else None)
         min_count = self.min_count or scaled_min_count(len(coded.terms.ids))
         words = coded.words.commonest(min_count, MOST_TERMS)
         if space:
             words = list(dict.fromkeys([*words, *(split_tag(term)[0] for term in space.terms)]))
-        self.space_ = space or self._learn_space(coded.terms, min_count, spacy_model)
-        unmarked = (coded.terms.select(coded.matches < 0) if markers else coded.terms).within(self.space_.terms)
-        self.polarity_ = PolarityLexicon(self.space_.terms, polarity_shares(self.space_, unmarked, classes, weights))
-        language = re.split("[-_]", self.language.lower())[0] if self.language else _language_of(coded.words, seeds)
-        self.lexicon_ = scoring_lexicon(coded, words, self.polarity_, classes, weights, markers, language)
-        self.label_counts_ = labels.class_counts(classes)
+        space = replace(space or self._learn_space(coded.terms, min_count), spacy_model=spacy_model)
+
+        logger.info("Training the polarity model.")
+        unmarked = coded.terms.select(coded.matches < 0).within(space.terms)
+        if len(unmarked.ids) < _LEAST_COVERAGE * (coded.matches < 0).sum():
+            raise InputError(
+                f"The word space knows only {len(unmarked.ids):,} of the posts' {len(coded.terms.ids):,} tokens. "
+                + ("Lower the minimum count." if self.vectors is None else "Are the vectors of another language?")
+            )
+        shares = polarity_shares(space, unmarked, labelling.classes, labelling.weights)
+        self.space_, self.polarity_ = space, PolarityLexicon(space.terms, shares, spacy_model)
+        language = re.split("[-_]", self.language.lower())[0] if self.language else _language_of(coded, labelling)
+        self.lexicon_ = scoring_lexicon(coded, words, self.polarity_, labelling, language)
+        self.label_counts_ = labels.class_counts(labelling.classes)
         return self
 
     def decision_function(self, posts: Posts) -> Any:
@@ -148,14 +145,28 @@ class LexiconInducer(BaseEstimator):
         if self.seed_lexicon is not None and (self.positive_markers or self.negative_markers or self.neutral_markers):
             raise SettingError("Posts are labelled by markers or by a seed lexicon, not both. Leave one out.")
 
-    def _distant_classes(self, coded: CodedPosts, markers: Lexicon) -> np.ndarray:
-        is_neutral = coded.evidence.ends_in_link
-        if self.neutral_markers is not None:
-            is_neutral = np.zeros_like(is_neutral)
+    def _label(self, posts: Posts, y: Iterable[Any] | None, tagger: Tagger | None) -> tuple[CodedPosts, Labelling]:
+        markers = seeds = None
+        if y is not None:
+            given = labels.given_classes(y)
+            coded = code_posts(posts, Lexicon(()), tagger)
+            classes = labels.usable_classes(labels.of_distinct(given, coded.originals), "labels")
+        elif self.seed_lexicon is not None:
+            seeds = Lexicon.load(self.seed_lexicon)
+            coded = code_posts(posts, seeds, tagger)
+            coded.matches[:] = -1  # unlike markers, seeds are the posts' own words, and are not stripped
+            is_neutral = coded.evidence.ends_in_link & (self.neutral_markers is None)
+            classes = labels.usable_classes(labels.seed_classes(coded.evidence, is_neutral), "seeds")
+        else:
+            markers = labels.marker_lexicon(self.positive_markers, self.negative_markers, self.neutral_markers)
+            coded = code_posts(posts, markers, tagger)
+            is_neutral = coded.evidence.ends_in_link & (self.neutral_markers is None)
             is_neutral[coded.words.posts[np.isin(coded.matches, np.flatnonzero(markers.scores == 0))]] = True
-        return (labels.marker_classes if markers else labels.seed_classes)(coded.evidence, is_neutral)
+            classes = labels.usable_classes(labels.marker_classes(coded.evidence, is_neutral), "markers")
+        weights = labels.balanced_weights(classes, coded.evidence.emoji if markers else None)
+        return coded, Labelling(classes, weights, markers, seeds)
 
-    def _learn_space(self, posts: Terms, min_count: int, spacy_model: str | None) -> WordSpace:
+    def _learn_space(self, posts: Terms, min_count: int) -> WordSpace:
         terms = posts.commonest(min_count, MOST_TERMS)
         if len(terms) < _FEWEST_TERMS:
             raise InputError(
@@ -164,19 +175,12 @@ class LexiconInducer(BaseEstimator):
             )
         logger.info(f"Learning the vectors of {len(terms):,} terms ({self.space}).")
         if self.space == "lsa":
-            return WordSpace(terms, lsa_vectors(posts.within(terms), self.dimensions), spacy_model)
-        return WordSpace(terms, skipgram_vectors(posts.within(terms), self.dimensions, self.epochs), spacy_model)
+            return WordSpace(terms, lsa_vectors(posts.within(terms), self.dimensions))
+        return WordSpace(terms, skipgram_vectors(posts.within(terms), self.dimensions, self.epochs))
 
 
-def _check_tags(space: WordSpace, spacy_model: str | None) -> None:
-    is_tagged = any(split_tag(term)[1] in ("::n", "::v") for term in space.terms)
-    if is_tagged and not spacy_model:
-        raise SettingError("The vectors are of lemma::pos terms. Name the spaCy model that is to tag the posts.")
-    if spacy_model and not is_tagged:
-        raise SettingError("The vectors are of plain words, not lemma::pos terms. Leave out the spaCy model.")
-
-
-def _language_of(words: Terms, seeds: Lexicon | None) -> str:
+def _language_of(posts: CodedPosts, labelling: Labelling) -> str:
+    words, seeds = posts.words, labelling.seeds
     is_english = [english().zipf(word) >= _COMMON_ZIPF for word in words.names]
     if words.frequencies[is_english].sum() >= _ENGLISH_SHARE * len(words.ids):
         return "en"

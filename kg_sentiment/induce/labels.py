@@ -20,16 +20,15 @@ FEWEST_POSTS = 100  # of a class
 _FEWEST_GIVEN = 20  # people's labels are far cleaner
 
 # Faces that are often ironic, such as 😂, 😅 and :P, are left out.
-POSITIVE_MARKERS = tuple(
-    [":)", ":-)", ":o)", ":]", "=)", "=]", "(:", ":D", ":-D", "=D", ":')", ";)", ";-)", ";D", "^_^", "^^", "^.^", "<3", "😀", "😃", "😄", "😁", "😊", "☺", "🙂", "😉", "😎", "😋", "😇", "🤗", "😍", "🥰", "🤩", "🥳", "😘", "😗", "😙", "😚", "👍", "👏", "👌", "🎉", "🌹", "❤", "♥", "♡", "💕", "💖", "💗", "💘", "💙", "💚", "💛", "💜", "💞", "💓", "🧡"]
-)
-NEGATIVE_MARKERS = tuple(
-    [":(", ":-(", ":o(", ":[", "=(", "=[", "):", ":'(", ":'-(", ";(", ">:(", ":/", ":-/", "=/", "T_T", ";_;", "-_-", "-.-", "</3", "☹", "🙁", "😕", "😟", "😔", "😞", "😢", "😥", "😓", "😭", "😣", "😖", "😩", "😫", "😒", "😑", "🙄", "😤", "😠", "😡", "🤬", "🤢", "🤮", "👎", "💔"]
-)
+POSITIVE_MARKERS = """:) :-) :o) :] =) =] (: :D :-D =D :') ;) ;-) ;D ^_^ ^^ ^.^ <3
+    😀 😃 😄 😁 😊 ☺ 🙂 😉 😎 😋 😇 🤗 😍 🥰 🤩 🥳 😘 😗 😙 😚 👍 👏 👌 🎉 🌹
+    ❤ ♥ ♡ 💕 💖 💗 💘 💙 💚 💛 💜 💞 💓 🧡"""
+NEGATIVE_MARKERS = """:( :-( :o( :[ =( =[ ): :'( :'-( ;( >:( :/ :-/ =/ T_T ;_; -_- -.- </3
+    ☹ 🙁 😕 😟 😔 😞 😢 😥 😓 😭 😣 😖 😩 😫 😒 😑 🙄 😤 😠 😡 🤬 🤢 🤮 👎 💔"""
 
 _NO_EMOJI = -1
 _RARE_MARKER = 0.02  # a marker on a smaller share of its class's posts counts for less than the others
-_SEED_SHARE = 0.5  # of the posts on the rarer side, the strongest that are trusted
+_SEED_SHARE = 0.8  # of the posts on the rarer side, the strongest that are trusted
 _CLASS_OF_LABEL = {
     **dict.fromkeys(("positive", "pos"), POSITIVE),
     **dict.fromkeys(("negative", "neg"), NEGATIVE),
@@ -57,6 +56,15 @@ class Evidence(NamedTuple):
     ends_in_link: np.ndarray
 
 
+class Labelling(NamedTuple):
+    """Each distinct post's class and weight, and the markers or seeds that they came from, if any."""
+
+    classes: np.ndarray
+    weights: np.ndarray
+    markers: Lexicon | None
+    seeds: Lexicon | None
+
+
 def marker_lexicon(
     positive: Iterable[str] | None = None, negative: Iterable[str] | None = None, neutral: Iterable[str] | None = None
 ) -> Lexicon:
@@ -67,7 +75,7 @@ def marker_lexicon(
         if first.score != second.score:
             raise SettingError(f"The marker {first.term!r} is given for two classes. Keep it in one.")
     usual = [(1.0, POSITIVE_MARKERS)] * (positive is None) + [(-1.0, NEGATIVE_MARKERS)] * (negative is None)
-    entries = [*(Entry(marker, sign) for sign, markers in usual for marker in markers), *own]
+    entries = [*(Entry(marker, sign) for sign, markers in usual for marker in markers.split()), *own]
     return Lexicon(e._replace(kind=Kind.PHRASE) if " " in e.term else e for e in entries).without_duplicates()
 
 
@@ -128,6 +136,8 @@ def given_classes(labels: Iterable[Any]) -> np.ndarray:
 
 def of_distinct(classes: np.ndarray, originals: np.ndarray) -> np.ndarray:
     """One class for each distinct post: the commonest among its repeats, or none if two are level."""
+    if len(classes) != len(originals):
+        raise InputError(f"There are {len(originals):,} posts and {len(classes):,} labels. Give one for each post.")
     votes = np.zeros((originals.max() + 1, len(CLASSES)), int)
     np.add.at(votes, (originals[classes != UNLABELLED], classes[classes != UNLABELLED]), 1)
     is_clear = (votes == votes.max(axis=1, keepdims=True)).sum(axis=1) == 1

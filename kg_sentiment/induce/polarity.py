@@ -14,8 +14,8 @@ from threadpoolctl import threadpool_limits
 from kg_sentiment.atomic import replacing_file
 from kg_sentiment.errors import InputError
 from kg_sentiment.induce.coding import Terms
-from kg_sentiment.induce.labels import CLASSES, UNLABELLED
-from kg_sentiment.induce.space import WordSpace, respelt, unit_rows
+from kg_sentiment.induce.labels import CLASSES, POSITIVE, UNLABELLED
+from kg_sentiment.induce.space import WordSpace, respelt, spacy_model_of, unit_rows
 from kg_sentiment.lexicon.formats.cells import bad_row, guarded, number_in, unguarded
 from kg_sentiment.lexicon.formats.published import numbered_lines
 from kg_sentiment.tables.source import Source
@@ -31,6 +31,7 @@ class PolarityLexicon:
 
     terms: list[str]
     shares: np.ndarray
+    spacy_model: str | None = None
 
     def __getitem__(self, term: str) -> dict[str, float]:
         if term not in self.terms:
@@ -61,7 +62,7 @@ class PolarityLexicon:
                 raise bad_row(place, line, "a term, a tab and three shares such as 0.7,0.1,0.2")
         if not terms:
             raise InputError(f"{path} has no terms.")
-        return cls(*respelt(terms, np.array(rows)))
+        return cls(*respelt(terms, np.array(rows)), spacy_model_of(path.parent) if path.name == DPL_FILE else None)
 
 
 def polarity_shares(space: WordSpace, posts: Terms, classes: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -72,7 +73,7 @@ def polarity_shares(space: WordSpace, posts: Terms, classes: np.ndarray, weights
     share is 0. `posts` are coded by the terms of `space`.
     """
     random = np.random.default_rng(0)
-    chances = weights * min(_MOST_POSTS / weights[classes == 0].sum(), 1)
+    chances = weights * min(_MOST_POSTS / weights[classes == POSITIVE].sum(), 1)
     is_drawn = (classes != UNLABELLED) & (random.random(len(classes)) < chances)
     directions = space.directions()
     model = LinearSVC(C=_COST, dual=True, tol=0.1, random_state=0)

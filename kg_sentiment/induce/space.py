@@ -59,8 +59,7 @@ class WordSpace:
         if isinstance(source, WordSpace):
             return source
         path = Path(source) / VECTORS_FILE if Path(source).is_dir() else Path(source)
-        about = path.with_name(ABOUT_FILE)
-        spacy_model = _read_spacy_model(about) if path.name == VECTORS_FILE and about.exists() else None
+        spacy_model = spacy_model_of(path.parent) if path.name == VECTORS_FILE else None
         try:
             with cast(BinaryIO, gzip.open(path) if path.suffix == ".gz" else path.open("rb")) as file:
                 rows = list(islice(_word2vec_rows(file), MOST_TERMS + 1))
@@ -94,7 +93,10 @@ def respelt(words: list[str], vectors: np.ndarray) -> tuple[list[str], np.ndarra
     return list(rows), vectors[list(rows.values())]
 
 
-def _read_spacy_model(path: Path) -> str | None:
+def spacy_model_of(folder: Path) -> str | None:
+    """The model that tagged the terms of an induction's folder, if any did."""
+    if not (path := folder / ABOUT_FILE).exists():
+        return None
     try:
         about = json.loads(path.read_bytes())
         is_newer = about["format_version"] > FORMAT_VERSION

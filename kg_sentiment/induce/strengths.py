@@ -4,82 +4,91 @@ The paper's shares feed a trained classifier. Summed as they are, they drift tow
 words, so each step here makes them fit to be used alone.
 """
 
+from itertools import compress
+
 import numpy as np
 from scipy import sparse
 
 from kg_sentiment.induce.coding import CodedPosts, Terms
-from kg_sentiment.induce.labels import NEGATIVE, POSITIVE
+from kg_sentiment.induce.labels import NEGATIVE, POSITIVE, Labelling, marker_lexicon
 from kg_sentiment.induce.polarity import PolarityLexicon
 from kg_sentiment.induce.tagging import split_tag
-from kg_sentiment.lexicon import Entry, Lexicon, Settings
+from kg_sentiment.lexicon import SCORED_KINDS, Entry, Kind, Lexicon, Settings
 from kg_sentiment.lexicon.formats.languages import lexicon_in
 from kg_sentiment.lexicon.function_words import function_words
 from kg_sentiment.text import Token, tokenize
 
 SCALE = 4.0
 MARKER_SCORE = 2.5
-_NEUTRAL_PRIOR = 0.5
+_SETTINGS = {"scale": SCALE, "integer": False, "neutral_prior": 0.5, "neutral_band": 1.25, "length_damping": 0.25}
 _SPACE_WEIGHT = 0.5  # of the word space's verdict, where the spelling's counts 1
 _HALF_SUPPORT = 20  # a word seen this often keeps half of the space's verdict
-_RUN_LENGTHS = range(4, 7)
-_RUN_SMOOTHING = 10  # posts
+_RUN_LENGTHS = range(3, 7)
+_RUN_SMOOTHING = 3  # posts
 _COMMON_SHARE = 0.003  # a word that is this share of all tokens keeps half of its score
-_FAINT = 0.1  # standard deviations
-_STRONG = 1.4  # the score of one standard deviation
-_BAND = 0.4  # of a polar post's mean score
+_FAINT = 0.1  # taken off every strength, so that the faintest are 0
+_BESIDE_SEEDS = 0.5  # the weight of what was learnt, where a seed's own score counts 1
+_DEVIATION = 1.4  # the score of one standard deviation
+_NEUTRAL_POWER = 1.5  # a word keeps its polar share, to this power, of its score
 _MOST_CAPITALS = 0.2  # a language with more, such as German, does not keep its capitals for names
 _SCORED_TOKENS = (Token.WORD, Token.HASHTAG, Token.EMOJI, Token.EMOTICON)
 
 
 def scoring_lexicon(
-    posts: CodedPosts,
-    words: list[str],
-    polarity: PolarityLexicon,
-    classes: np.ndarray,
-    weights: np.ndarray,
-    markers: Lexicon,
-    language: str,
+    posts: CodedPosts, words: list[str], polarity: PolarityLexicon, labelling: Labelling, language: str
 ) -> Lexicon:
-    """Score `words`, given the three-way lexicon, the posts with their classes, and the markers that were stripped."""
-    everywhere = posts.words.within(words)
-    unmarked = (posts.words.select(posts.matches < 0) if len(markers) else posts.words).within(words)
-    support = everywhere.counts().sign().sum(axis=0).astype(int)
+    """A lexicon of `words`, of the markers and of the seeds. Each term has its `support`: the posts that hold it."""
+    support = posts.words.within(words).counts().sign().sum(axis=0).astype(int)
+    scores = _scores(posts, words, polarity, labelling, support)
+    is_name = _names(posts, words)
+    learnt = []
+    for word, term in enumerate(words):
+        score, details = float(scores[word]), {"support": str(support[word])}
+        if is_name[word]:
+            learnt.append(Entry(term, 0.0, details=details | {"tone": f"{score:g}"}))
+        elif score or not term.startswith("#"):  # a hashtag's entry would hide its words
+            learnt.append(Entry(term, score, details=details))
+
+    seeds = labelling.seeds or Lexicon(())
+    rescaled = [
+        Entry(seed.term, round(seed.score * SCALE / seeds.settings.scale, 2), seed.kind)
+        for seed in seeds
+        if seed.kind in SCORED_KINDS
+    ]
+    negators = [Entry(seed.term, 0.0, seed.kind) for seed in seeds if seed.kind is Kind.NEGATOR]
+    markers = labelling.markers or marker_lexicon()
+    marked = np.bincount(posts.matches[posts.matches >= 0], minlength=len(markers))
+    faces = [
+        marker._replace(score=marker.score * MARKER_SCORE, details={"support": str(count)} if count else {})
+        for marker, count in zip(markers, marked, strict=True)
+    ]
+    entries = [*_scorable([*rescaled, *learnt], language), *faces, *negators]  # of one spelling, the last counts
+    return lexicon_in(language, entries, **_SETTINGS).without_duplicates()
+
+
+def _scores(
+    posts: CodedPosts, words: list[str], polarity: PolarityLexicon, labelling: Labelling, support: np.ndarray
+) -> np.ndarray:
     trust = np.where(support > 0, support / (support + _HALF_SUPPORT), 0.5)  # the user's vectors know more words
 
     def standard(values: np.ndarray) -> np.ndarray:
         return values / (np.sqrt(np.average(values**2, weights=trust**2)) or 1)
 
+    unmarked = posts.words.select(posts.matches < 0).within(words)
     positive, negative, neutral = word_shares(posts, words, polarity).T
     by_space = _centred(np.log(positive / negative)) * trust
-    by_spelling = _centred(spelling_leans(unmarked, classes, weights))
-    leans = standard(standard(by_spelling) + _SPACE_WEIGHT * standard(by_space))
-    damping = _COMMON_SHARE / (_COMMON_SHARE + everywhere.frequencies / len(posts.words.ids))
-    damping *= 1 - np.nan_to_num(neutral)
-    strengths = np.sign(leans) * np.maximum(abs(leans) - _FAINT, 0) * damping * _STRONG
-    scores = np.round(SCALE * np.tanh(strengths / SCALE), 2) + 0.0
-
-    is_name, is_scored = _names(posts, words), _can_score(words, language)
-    entries = []
-    for word in np.flatnonzero(is_scored).tolist():
-        term, score, details = words[word], float(scores[word]), {"support": str(support[word])}
-        if is_name[word]:
-            entries.append(Entry(term, 0.0, details=details | {"tone": f"{score:g}"}))
-        elif score or not term.startswith("#"):  # a hashtag's entry would hide its words
-            entries.append(Entry(term, score, details=details))
-    marked = np.bincount(posts.matches[posts.matches >= 0], minlength=len(markers))
-    entries += [
-        marker._replace(score=marker.score * MARKER_SCORE, details={"support": str(count)})
-        for marker, count in zip(markers, marked, strict=True)
-    ]
-    post_scores = unmarked.counts() @ (scores * is_scored * ~is_name)
-    band = _BAND * np.average(abs(post_scores), weights=weights * np.isin(classes, (POSITIVE, NEGATIVE)))
-    settings = {
-        "scale": SCALE,
-        "integer": False,
-        "neutral_prior": _NEUTRAL_PRIOR,
-        "neutral_band": round(float(band), 2),
-    }
-    return lexicon_in(language, entries, **settings).without_duplicates()
+    by_spelling = _centred(spelling_leans(unmarked, labelling.classes, labelling.weights))
+    leans = _DEVIATION * standard(standard(by_spelling) + _SPACE_WEIGHT * standard(by_space))
+    damping = _COMMON_SHARE / (_COMMON_SHARE + unmarked.frequencies / len(posts.words.ids))
+    leans *= (1 - np.nan_to_num(neutral)) ** _NEUTRAL_POWER
+    if seeds := labelling.seeds:
+        entries = seeds.read(corpus := tokenize(words)).entries[corpus.bounds[:-1]]
+        leans = _BESIDE_SEEDS * leans + np.where(entries >= 0, seeds.scores[entries], 0) * SCALE / seeds.settings.scale
+    # Centred on the median word, posts lean one way, and on the mean token the other: halfway, they hardly drift.
+    uses = labelling.weights @ unmarked.counts() * damping * [word.isalpha() for word in words]
+    leans -= (uses * leans).sum() / (2 * uses.sum() or 1)
+    strengths = np.sign(leans) * np.maximum(abs(leans) - _FAINT, 0) * damping
+    return np.round(SCALE * np.tanh(strengths / SCALE), 2) + 0.0
 
 
 def word_shares(posts: CodedPosts, words: list[str], polarity: PolarityLexicon) -> np.ndarray:
@@ -130,10 +139,11 @@ def _names(posts: CodedPosts, words: list[str]) -> np.ndarray:
     return (capital > 2 * small + 1) & (capital.sum() <= _MOST_CAPITALS * (capital.sum() + small.sum()))
 
 
-def _can_score(words: list[str], language: str) -> np.ndarray:
-    """Punctuation and function words have other work in a lexicon."""
-    corpus = tokenize(words)
-    is_scored = np.zeros(len(words), bool)
+def _scorable(entries: list[Entry], language: str) -> list[Entry]:
+    """Punctuation and function words have other work in a lexicon, and handles have no place in it."""
+    corpus = tokenize([entry.term for entry in entries])
+    is_scored = np.zeros(len(entries), bool)
     is_scored[corpus.posts[np.isin(corpus.kinds, _SCORED_TOKENS)]] = True
+    is_scored[corpus.posts[corpus.kinds == Token.HANDLE]] = False
     functional = {entry.term for entry in function_words(Settings(language=language))} | {"rt"}
-    return is_scored & [word not in functional for word in words]
+    return [entry for entry in compress(entries, is_scored) if entry.term not in functional]

@@ -1,10 +1,16 @@
 """Terms as `lemma::pos`, by a spaCy model."""
 
+from functools import cache
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from kg_sentiment.errors import MissingExtraError, SettingError
 from kg_sentiment.induce.coding import Terms
 from kg_sentiment.text import Corpus, Token, tokenize
+
+if TYPE_CHECKING:
+    from spacy.language import Language
 
 SEPARATOR = "::"
 # The authors' letters. Other parts of speech keep spaCy's name.
@@ -26,20 +32,34 @@ def is_content(term: str) -> bool:
     return split_tag(term)[1].removeprefix(SEPARATOR) in ("", *_CONTENT_TAGS.values())
 
 
+def check_tags(terms: list[str], spacy_model: str | None) -> None:
+    """Refuse terms that posts would never match, being tagged where the posts are not, or the other way round."""
+    is_tagged = any(term.endswith(("::n", "::v", "::j")) for term in terms)
+    if is_tagged and not spacy_model:
+        raise SettingError("The terms have the form lemma::pos. Name the spaCy model that is to tag the posts.")
+    if spacy_model and not is_tagged:
+        raise SettingError("The terms are plain words, not lemma::pos. Leave out the spaCy model.")
+
+
+@cache
+def _pipeline(model: str) -> "Language":
+    try:
+        import spacy
+    except ImportError:
+        raise MissingExtraError("Tagging words", "spacy") from None
+    try:
+        return spacy.load(model, exclude=["parser", "ner"])
+    except OSError:
+        raise SettingError(
+            f"spaCy has no model {model!r}. Name a model's folder, or install one: python -m spacy download {model}"
+        ) from None
+
+
 class Tagger:
-    """Names each word of a corpus `lemma::pos`. A word that the model cuts otherwise, such as "don't", stays as it is."""
+    """Names each word of a corpus `lemma::pos`. One that the model cuts in two, such as "don't", stays as it is."""
 
     def __init__(self, model: str) -> None:
-        try:
-            import spacy
-        except ImportError:
-            raise MissingExtraError("Tagging words", "spacy") from None
-        try:
-            self._nlp = spacy.load(model, exclude=["parser", "ner"])
-        except OSError:
-            raise SettingError(
-                f"spaCy has no model {model!r}. Name a model's folder, or install one: python -m spacy download {model}"
-            ) from None
+        self._nlp = _pipeline(model)
 
     def __call__(self, corpus: Corpus) -> Terms:
         places = {(term, ""): place for place, term in enumerate(corpus.vocabulary.terms)}
