@@ -1,0 +1,111 @@
+"""The surveyed names that are worth asking the graph about, with what their words and their use say of them."""
+
+import numpy as np
+import polars as pl
+
+from kg_sentiment.linking.spans import SHAPE_BITS, Shape
+from kg_sentiment.linking.words import CONTENT, PLAIN_BELOW, word_facts
+from kg_sentiment.text import tokenize
+from kg_sentiment.text.scanner import IN_HASHTAG
+
+MOST_NAMES = 100_000
+_PRIOR_USES = 3  # everyday English counts as this many uses in the corpus
+_CALENDAR = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday", "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december"]
+_CALENDAR += [form for name in _CALENDAR for form in (name[:3], name[:4], f"{name}s")]
+
+
+def frequent_names(uses: pl.DataFrame) -> pl.DataFrame:
+    """One row a name, sorted by `key`; `name` is the row's number.
+
+    Beyond `MOST_NAMES`, the rarest are left out, those in lower case first.
+    """
+    shape, count = pl.col("manner") & SHAPE_BITS, pl.col("count")
+    is_telling = shape.is_in([Shape.CAPITALISED, Shape.ACRONYM])
+    is_alone = pl.col("manner").is_in([Shape.CAPITALISED, Shape.ACRONYM, Shape.OPENING])
+    promise = count * (1 + 2 * (is_alone | (shape == Shape.HASHTAG)).cast(pl.UInt32))
+    promises = uses.group_by("key").agg(promise=promise.sum())
+    if len(promises) > MOST_NAMES:
+        least = promises["promise"].top_k(MOST_NAMES + 1).min()
+        uses = uses.join(promises.filter(pl.col("promise") > least), "key", "semi")
+
+    has_capital = pl.col("written").str.contains(r"\p{Lu}")
+    uses = uses.with_columns(
+        # The case marks of "iPhone" are those of a lower-case word.
+        capitals=count * (is_telling | ((shape <= Shape.UNCASED) & pl.col("written").str.contains(r"^\p{Ll}\p{Lu}"))),
+        lower=count * ((shape == Shape.LOWER) & ~has_capital),
+        alone=count * is_alone,
+        pieces=count * (pl.col("manner") > SHAPE_BITS),
+        acronyms=count * (shape == Shape.ACRONYM),
+        shapes=pl.lit(2, pl.UInt16).pow(shape),
+    )
+    sums = ("count", "recognised", "capitals", "lower", "alone", "pieces", "acronyms")
+    forms = uses.group_by("key", "written").agg(pl.col(sums).sum(), pl.col("shapes").bitwise_or())
+    is_mixed_case = has_capital & pl.col("written").str.contains(r"\p{Ll}")
+    names = (
+        forms.sort(["key", is_mixed_case, "count", "written"], descending=[False, True, True, False])
+        .group_by("key", maintain_order=True)
+        .agg(pl.col("written").first(), pl.col(sums).sum(), pl.col("shapes").bitwise_or())
+        .filter(~pl.col("written").str.starts_with("$"))
+    )
+    # Between -1 and 1, and 0 throughout if no model looked.
+    recognition = (2 * pl.col("recognised") / pl.col("count") - 1) * (pl.col("recognised").sum() > 0)
+    return _describe(names.with_columns(recognition=recognition)).filter(pl.col("letters") > 1).with_row_index("name")
+
+
+def squashed(text: pl.Expr) -> pl.Expr:
+    """What "Star Wars", "#starwars" and "@Star_Wars" have in common."""
+    return text.str.to_lowercase().str.normalize("NFD").str.replace_all(r"[^\p{L}\p{N}]+", "")
+
+
+def _describe(names: pl.DataFrame) -> pl.DataFrame:
+    """Add `text` (the name as prose would write it) and the facts about its words."""
+    corpus = tokenize(names["written"].str.replace("^@", "#").to_list())
+    facts = word_facts(corpus.vocabulary)
+    tokens = pl.DataFrame(
+        {
+            "row": corpus.posts,
+            "term": pl.Series(corpus.vocabulary.terms, dtype=pl.String).gather(corpus.ids),
+            "is_part": corpus.marks & IN_HASHTAG > 0,
+            "is_content": facts.roles[corpus.ids] & CONTENT > 0,
+            "zipf": facts.zipfs[corpus.ids],
+            "share": facts.shares[corpus.ids],
+            "is_listed": facts.is_listed[corpus.ids],
+        }
+    )
+    words = tokens.filter("is_content").group_by("row")
+    words = words.agg(
+        words=pl.len(),
+        zipf=pl.col("zipf").min(),
+        least_share=pl.col("share").min(),
+        most_share=pl.col("share").max(),
+        is_listed=pl.col("is_listed").all(),
+    )
+    parts = (
+        tokens.filter("is_part").group_by("row").agg(parts=pl.col("term")).with_columns(pl.col("parts").list.join(" "))
+    )
+    tidy = pl.col("written").str.replace_many({"’": "'", "&amp;": "&", "&#39;": "'", "_": " "}).str.normalize("NFC")
+    tidy = tidy.str.replace_all(r"\s+", " ").str.strip_chars("#@ ")
+    prior = _PRIOR_USES * pl.col("most_share")
+    return (
+        names.with_columns(row=pl.int_range(pl.len(), dtype=pl.Int32))
+        .join(words, "row", maintain_order="left")
+        .join(parts, "row", "left", maintain_order="left")
+        .with_columns(
+            text=tidy,
+            capital_share=(prior + pl.col("capitals")) / (_PRIOR_USES + pl.sum_horizontal("capitals", "lower")),
+        )
+        .with_columns(
+            lower_text=pl.coalesce("parts", pl.col("text").str.to_lowercase()),
+            squashed=squashed(pl.col("text")),
+            is_sign=pl.col("parts").is_not_null(),
+            is_everyday=(pl.col("most_share") < PLAIN_BELOW)
+            & ((pl.col("capital_share") < 0.5) | (pl.col("words") > 1)),
+        )
+        .with_columns(letters=pl.col("squashed").str.len_chars(), is_calendar=pl.col("lower_text").is_in(_CALENDAR))
+        .drop("row", "parts")
+    )
+
+
+def used_shapes(names: pl.DataFrame) -> np.ndarray:
+    """For each row and each `Shape`, whether the corpus writes the name so."""
+    return (names["shapes"].to_numpy()[:, None] >> np.arange(len(Shape)) & 1).astype(bool)

@@ -1,0 +1,155 @@
+"""The entities that each name may stand for, and the evidence from the graph and the corpus for each."""
+
+import math
+from collections.abc import Iterable, Mapping
+from urllib.parse import unquote
+
+import numpy as np
+import polars as pl
+
+from kg_sentiment.graph import Graph
+from kg_sentiment.linking.classes import Classes, local_name
+from kg_sentiment.linking.model import Model, usual_confidences
+from kg_sentiment.linking.spellings import Route, regional_spellings, short_forms, spellings
+from kg_sentiment.linking.words import PLAIN_BELOW
+from kg_sentiment.text import english
+
+_MATCH_ROUTES = {"alias": Route.ALIAS, "redirect": Route.ALIAS, "disambiguation": Route.QUALIFIED}
+_SURE = 0.5  # from this confidence, an entity counts as named by the corpus
+_PLAUSIBLE = 0.02
+_MOST_REGIONS, _MOST_PAIRS = 4, 10_000
+_PROBES, _USUAL_CROWDING = 200, 0.25
+_ENTITY_COLUMNS = {"iri": pl.String, "label": pl.String, "degree": pl.Int64, "family": pl.String, "is_name": pl.Boolean}
+
+
+class Options:
+    """Asks the graph about the names. `rows` has a row for each name and entity, sorted so, with its evidence.
+
+    A first round takes the names as they are. Entities that it is sure of then lend their short forms to other names
+    ("Trump", once the corpus says "Donald Trump"), and speak for the candidates that the graph ties to them.
+    """
+
+    def __init__(
+        self, graph: Graph, model: Model, names: pl.DataFrame, pairs: pl.DataFrame, pinned: Mapping[str, int]
+    ) -> None:
+        self._graph, self._names = graph, names
+        self.classes = Classes(graph.class_tree())
+        self.types: dict[str, tuple[str, ...]] = {}
+        self.labels: dict[str, str] = {}
+        self._entities = pl.DataFrame(schema=_ENTITY_COLUMNS)
+        self._sparseness = math.log(_USUAL_CROWDING / _crowding(graph))
+
+        routes = self._look_up(spellings(names))
+        self._learn([*routes["iri"].unique().to_list(), *pinned])
+        rows = self._rows(routes)
+        sure = rows.filter(usual_confidences(model, rows) >= _SURE).select("iri", "name", "count")
+        pins = pl.DataFrame({"iri": list(pinned), "name": None, "count": list(pinned.values())}, sure.schema)
+        sure = pl.concat([sure, pins])
+        named = sure.group_by("iri").agg(support=pl.col("count").sum()).join(self._entities, "iri")
+
+        regional = self._look_up(regional_spellings(names, self._regions(named)))
+        self._learn(regional["iri"].unique().to_list())
+        borrowed = short_forms(named).join(names.select("name", "squashed"), "squashed").select(routes.columns)
+        rows = self._rows(pl.concat([routes, regional, borrowed]))
+        own = pl.col("own").fill_null(0)
+        rows = (
+            rows.join(named.select("iri", "support"), "iri", "left", maintain_order="left", suffix="_all")
+            .join(sure.rename({"count": "own"}), ["iri", "name"], "left", maintain_order="left")
+            .with_columns(support=pl.col("support_all").fill_null(0) - own)
+        )
+        self.rows, self.ties = self._with_ties(rows, usual_confidences(model, rows), pairs)
+
+    def _look_up(self, spelled: pl.DataFrame) -> pl.DataFrame:
+        found = self._graph.candidates(spelled["spelling"].unique().sort().to_list())
+        candidates = [candidate for listed in found.values() for candidate in listed]
+        hits = pl.DataFrame(
+            {
+                "spelling": [spelling for spelling, listed in found.items() for _ in listed],
+                "iri": [iri for iri, _ in candidates],
+                "match": [_MATCH_ROUTES.get(match, Route.LABEL).value for _, match in candidates],
+            },
+            {"spelling": pl.String, "iri": pl.String, "match": pl.UInt8},
+        )
+        # A guess at the spelling, on top of a disambiguation page, is one guess too many.
+        hits = spelled.join(hits, "spelling").filter(
+            (pl.col("route") == Route.LABEL) | (pl.col("match") != Route.QUALIFIED)
+        )
+        return hits.select("name", "iri", route=pl.max_horizontal("route", "match"))
+
+    def _learn(self, iris: Iterable[str]) -> None:
+        new = sorted(set(iris).difference(self.types))
+        self.types |= self._graph.types(new)
+        self.labels |= labels_of(self._graph, new)
+        typings = [self.classes.typing(self.types[iri], self.labels[iri]) for iri in new]
+        columns = (
+            new,
+            [self.labels[iri] for iri in new],
+            list(self._graph.degrees(new).values()),
+            [typing.family for typing in typings],
+            [typing.is_name for typing in typings],
+        )
+        self._entities = pl.concat(
+            [self._entities, pl.DataFrame(dict(zip(_ENTITY_COLUMNS, columns, strict=True)), _ENTITY_COLUMNS)]
+        )
+
+    def _rows(self, routes: pl.DataFrame) -> pl.DataFrame:
+        return (
+            routes.group_by("name", "iri")
+            .agg(pl.col("route").min())
+            .join(self._entities, "iri")
+            .join(self._names, "name")
+            .with_columns(popularity=pl.col("degree").log1p() + self._sparseness, support=0, ties=0)
+            .sort("name", "iri")
+        )
+
+    def _regions(self, named: pl.DataFrame) -> list[str]:
+        """The labels of the best-known places that the corpus speaks of most."""
+        places = named.filter(pl.col("family") == "Place", pl.col("support") > 1)
+        places = places.sort(pl.col("support") * pl.col("degree").log1p(), "iri", descending=True)
+        regions = {"AdministrativeRegion", "Country"}
+        labels = [
+            label
+            for iri, label in places.select("iri", "label").head(50).iter_rows()
+            if regions.intersection(map(local_name, self.types[iri]))
+        ]
+        return labels[:_MOST_REGIONS]
+
+    def _with_ties(
+        self, rows: pl.DataFrame, confidences: np.ndarray, pairs: pl.DataFrame
+    ) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """Ask which doubtful candidates the graph joins to the entities that are named beside them."""
+        rated = rows.select("key", "iri", confidence=confidences).filter(pl.col("confidence") >= _PLAUSIBLE)
+        doubtful = rated.filter(pl.col("confidence") < 0.9).select(left="key", iri="iri")
+        likely = rated.filter(pl.col("confidence") >= _SURE / 2).select(right="key", other="iri")
+        pairs = pl.concat([pairs, pairs.select(left="right", right="left", count="count")])
+        near = pairs.filter(pl.col("left") != pl.col("right")).join(doubtful, "left").join(likely, "right")
+        asked = near.filter(pl.col("iri") != pl.col("other")).group_by("iri", "other").agg(pl.col("count").sum())
+        asked = asked.top_k(_MOST_PAIRS, by=["count", "iri", "other"])
+        either_way = sorted({(min(pair), max(pair)) for pair in asked.select("iri", "other").iter_rows()})
+        joined = pl.DataFrame(self._graph.adjacent(either_way), {"iri": pl.String, "other": pl.String}, orient="row")
+        ties = pl.concat([joined, joined.select(iri="other", other="iri")])
+        counts = near.join(ties, ["iri", "other"]).group_by("iri", key="left").agg(ties=pl.col("other").n_unique())
+        rows = rows.drop("ties").join(counts, ["key", "iri"], "left", maintain_order="left")
+        return rows.with_columns(pl.col("ties").fill_null(0)), ties
+
+
+def labels_of(graph: Graph | None, iris: list[str]) -> dict[str, str]:
+    """Each entity's label, or else the end of its IRI."""
+    labels = graph.labels(iris) if graph else {}
+    return {
+        iri: labels.get(iri)
+        or unquote(iri.rpartition("/resource/")[2] if "/resource/" in iri else local_name(iri)).replace("_", " ")
+        for iri in iris
+    }
+
+
+def _crowding(graph: Graph) -> float:
+    """The share of everyday words that name something in the graph.
+
+    In an encyclopedia many do, and only popularity tells a match from chance. In a small graph about one topic, every
+    degree is low and yet a match is seldom chance.
+    """
+    words = english()
+    plain = [word for word in words.words[500:4000] if word.isalpha() and words.capitalised_share(word) < PLAIN_BELOW]  # type: ignore[operator]
+    probes = plain[:: len(plain) // _PROBES][:_PROBES]
+    return (len(graph.candidates(word.title() for word in probes)) + 0.5) / _PROBES

@@ -1,0 +1,227 @@
+"""The stretches of a post that could be names, and how each is written."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from kg_sentiment.linking.words import CLOSER, CONTENT, FILLER, LINK, PLAIN, SIGN, TELLING, word_facts
+from kg_sentiment.text import Corpus, Token
+from kg_sentiment.text.compiled import ABSENT, EMPTY_KEY, KeyTable, extend_key, find, inlined, kernel, step
+from kg_sentiment.text.scanner import ALL_CAPITALS, CAPITALISED, IN_HASHTAG, NEW_LINE, OPENS_SENTENCE
+
+
+class Shape(IntEnum):
+    LOWER = 0  # in a post that capitalises other words
+    UNCASED = 1  # in a post that capitalises none
+    MIXED = 2  # some of its words have capitals
+    OPENING = 3  # one capitalised word, first in its sentence
+    HEADLINE = 4  # with capitals, among everyday words that have them too
+    CAPITALISED = 5
+    ACRONYM = 6
+    HASHTAG = 7
+    HANDLE = 8
+
+
+# A span's `manner` is its shape and these bits: the capitalised word beside it may belong to the same name.
+SHAPE_BITS, AFTER_CAPITAL, BEFORE_CAPITAL = 15, 16, 32
+
+_LONGEST_NAME, _LONGEST_PIECE = 9, 3  # in tokens: a whole run of capitals, and a piece of one or a lower-case phrase
+_MOST_LETTERS = 80
+_UNCASED_POST, _CASED_POST, _HEADLINE_POST = range(3)
+
+
+class Tokens(NamedTuple):
+    """A corpus's columns by token, as the kernels take them."""
+
+    keys: np.ndarray
+    kinds: np.ndarray
+    roles: np.ndarray
+    marks: np.ndarray
+    bounds: np.ndarray
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "Tokens":
+        roles = word_facts(corpus.vocabulary).roles[corpus.ids]
+        roles[corpus.marks & IN_HASHTAG > 0] = 0
+        return cls(corpus.vocabulary.keys[corpus.ids], corpus.kinds, roles, corpus.marks, corpus.bounds)
+
+
+class Spans(NamedTuple):
+    """In order of first token, then of length."""
+
+    firsts: np.ndarray
+    ends: np.ndarray
+    manners: np.ndarray
+    keys: np.ndarray  # of the sequence of terms; a hashtag's parts do not count
+
+    def take(self, chosen: np.ndarray) -> "Spans":
+        return Spans(*(column[chosen] for column in self))
+
+
+@step
+def _style(tokens: Tokens, start: int, stop: int) -> int:
+    capitals = plain = plain_capitals = 0
+    for token in range(start, stop):
+        if tokens.roles[token] & CONTENT and not tokens.marks[token] & OPENS_SENTENCE:
+            has_capital, is_plain = tokens.marks[token] & CAPITALISED, tokens.roles[token] & PLAIN > 0
+            capitals += has_capital
+            plain += is_plain
+            plain_capitals += has_capital and is_plain
+    if plain_capitals >= 3 and 2 * plain_capitals >= plain:
+        return _HEADLINE_POST
+    return _CASED_POST if capitals else _UNCASED_POST
+
+
+@inlined
+def _looks_named(tokens: Tokens, token: int) -> bool:
+    role, marks = tokens.roles[token], tokens.marks[token]
+    is_excused = role & FILLER > 0 or (role & PLAIN > 0 and marks & OPENS_SENTENCE > 0)
+    return role & CONTENT > 0 and marks & CAPITALISED > 0 and not is_excused
+
+
+@step
+def _manner(tokens: Tokens, style: int, start: int, stop: int, first: int, end: int) -> int:
+    if tokens.roles[first] & SIGN:
+        return Shape.HASHTAG.value if tokens.kinds[first] == Token.HASHTAG else Shape.HANDLE.value
+    words = capitals = shouted = 0
+    for token in range(first, end):
+        if tokens.roles[token] & CONTENT:
+            words += 1
+            capitals += tokens.marks[token] & CAPITALISED
+            shouted += tokens.marks[token] & ALL_CAPITALS > 0
+    opens = tokens.marks[first] & OPENS_SENTENCE > 0 and tokens.marks[first] & CAPITALISED > 0
+    if capitals == 0 or (capitals == 1 and words > 1 and opens):
+        return Shape.UNCASED.value if style == _UNCASED_POST else Shape.LOWER.value
+    if capitals < words:
+        shape = Shape.MIXED.value
+    elif style == _HEADLINE_POST:
+        shape = Shape.HEADLINE.value
+    elif shouted == words:
+        shape = Shape.ACRONYM.value
+    else:
+        shape = Shape.OPENING.value if opens and end - first == 1 else Shape.CAPITALISED.value
+    if first > start and not tokens.marks[first] & NEW_LINE and _looks_named(tokens, first - 1):
+        shape |= AFTER_CAPITAL
+    if end < stop and not tokens.marks[end] & NEW_LINE and _looks_named(tokens, end):
+        shape |= BEFORE_CAPITAL
+    return shape
+
+
+@step
+def _could_be_name(tokens: Tokens, start: int, stop: int, first: int, end: int) -> bool:
+    """Whether a span of content words and links is worth counting."""
+    roles, marks, last = tokens.roles, tokens.marks, end - 1
+    if end - first == 1:
+        return roles[first] & CONTENT > 0 and (marks[first] & CAPITALISED > 0 or not roles[first] & FILLER)
+    if not roles[last] & (CONTENT | CLOSER):
+        return False
+    words = capitals = telling = stops = 0
+    for token in range(first, end):
+        words += roles[token] & CONTENT
+        capitals += roles[token] & CONTENT and marks[token] & CAPITALISED
+        telling += roles[token] & TELLING > 0
+        stops += tokens.kinds[token] == Token.STOP
+        if roles[token] & FILLER and not marks[token] & CAPITALISED:
+            return False
+    if capitals == words and words and marks[first] & CAPITALISED:
+        is_piece = (first > start and _looks_named(tokens, first - 1)) or (end < stop and _looks_named(tokens, end))
+        return stops <= 2 and (not is_piece or (end - first <= _LONGEST_PIECE and not stops))
+    return roles[first] & CONTENT > 0 and end - first <= _LONGEST_PIECE and not stops and 2 * telling >= words
+
+
+@kernel
+def _spans(tokens: Tokens, prefixes: KeyTable, is_whole: np.ndarray, is_open: bool, room: int) -> tuple:
+    """Spans that could be names if `is_open`, else those whose keys are whole names among the prefixes."""
+    firsts, ends = np.empty(room, np.int32), np.empty(room, np.int32)
+    manners, keys = np.empty(room, np.uint8), np.empty(room, np.uint64)
+    count = 0
+    for post in range(len(tokens.bounds) - 1):
+        start, stop = tokens.bounds[post], tokens.bounds[post + 1]
+        style = _style(tokens, start, stop)
+        for first in range(start, stop):
+            key, end = EMPTY_KEY, first
+            while end < stop and not tokens.marks[end] & (IN_HASHTAG | NEW_LINE * (end > first)):
+                key, role = extend_key(key, tokens.keys[end]), tokens.roles[end]
+                end += 1
+                if not is_open:
+                    node = find(prefixes, key)
+                    if node == ABSENT:
+                        break
+                    is_wanted = is_whole[node]
+                elif role & SIGN and end - first == 1:
+                    is_wanted = True
+                elif not role & (CONTENT | LINK) or end - first > _LONGEST_NAME:
+                    break
+                elif not tokens.marks[end - 1] & CAPITALISED and (role & FILLER or not tokens.roles[first] & CONTENT):
+                    if end - first == 1 or role & CONTENT:
+                        break
+                    is_wanted = False
+                else:
+                    is_wanted = _could_be_name(tokens, start, stop, first, end)
+                if is_wanted:
+                    reach = end
+                    while reach < stop and tokens.marks[reach] & IN_HASHTAG:
+                        reach += 1
+                    if count < room:
+                        firsts[count], ends[count], keys[count] = first, reach, key
+                        manners[count] = _manner(tokens, style, start, stop, first, end)
+                    count += 1
+                if is_open and role & SIGN:
+                    break
+    return count, firsts, ends, manners, keys
+
+
+def _find_spans(corpus: Corpus, prefixes: KeyTable, is_whole: np.ndarray, is_open: bool) -> Spans:
+    tokens = Tokens.of(corpus)
+    count, *columns = _spans(tokens, prefixes, is_whole, is_open, len(corpus.ids))
+    if count > len(corpus.ids):
+        count, *columns = _spans(tokens, prefixes, is_whole, is_open, count)
+    return Spans(*(column[:count] for column in columns))
+
+
+def possible_names(corpus: Corpus) -> Spans:
+    """Words, hashtags, handles, runs of capitalised words with their pieces, and phrases with a telling word."""
+    nothing = KeyTable(np.empty(0, np.uint64), np.empty(0, np.int32))
+    spans = _find_spans(corpus, nothing, np.empty(0, bool), True)
+    return spans.take(span_ends(corpus, spans) - corpus.starts[spans.firsts] <= _MOST_LETTERS)
+
+
+def known_names(corpus: Corpus, prefixes: KeyTable, is_whole: np.ndarray) -> Spans:
+    return _find_spans(corpus, prefixes, is_whole, False)
+
+
+def span_ends(corpus: Corpus, spans: Spans) -> np.ndarray:
+    """Where each span ends in its post, in code points."""
+    return np.maximum(corpus.ends[spans.ends - 1], corpus.ends[spans.firsts])
+
+
+@kernel
+def _running_keys(keys: np.ndarray, marks: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    running = np.empty(len(keys), np.uint64)
+    for name in range(len(bounds) - 1):
+        key = EMPTY_KEY
+        for token in range(bounds[name], bounds[name + 1]):
+            if not marks[token] & IN_HASHTAG:
+                key = extend_key(key, keys[token])
+            running[token] = key
+    return running
+
+
+def prefix_keys(names: Corpus) -> np.ndarray:
+    """For each token of a corpus of names, the key of its name so far."""
+    return _running_keys(names.vocabulary.keys[names.ids], names.marks, names.bounds)
+
+
+@kernel
+def longest_first(firsts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """Which of the sorted spans to keep so that none overlap: the longer wins, then the earlier."""
+    is_kept = np.zeros(len(firsts), np.bool_)
+    kept = ABSENT
+    for span in range(len(firsts)):
+        if kept != ABSENT and firsts[span] < ends[kept]:
+            if ends[span] - firsts[span] <= ends[kept] - firsts[kept]:
+                continue
+            is_kept[kept] = False
+        is_kept[span], kept = True, span
+    return is_kept

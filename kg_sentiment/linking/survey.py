@@ -1,0 +1,77 @@
+"""The first step: count what could be names, chunk by chunk and without the graph."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from kg_sentiment.linking.counts import Counts
+from kg_sentiment.linking.ner import recognised
+from kg_sentiment.linking.spans import SHAPE_BITS, Shape, Spans, longest_first, possible_names, span_ends
+from kg_sentiment.linking.writings import writings
+from kg_sentiment.text import Corpus
+
+NEIGHBOURS = 2  # how many names to each side of a mention are its context
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What a corpus holds that could be linked. Surveys of chunks merge with `+`."""
+
+    uses: Counts  # of each way to write a name
+    pairs: Counts  # of names that stand near each other
+    texts: Counts  # the posts themselves, if a service is to read them
+
+    def __add__(self, other: "Survey") -> "Survey":
+        return Survey(self.uses + other.uses, self.pairs + other.pairs, self.texts + other.texts)
+
+
+@dataclass(frozen=True)
+class Surveyor:
+    """Makes the `Survey` of a chunk. It can be pickled, and called from several threads."""
+
+    ner: str | None = None
+    keeps_texts: bool = False
+
+    def __call__(self, corpus: Corpus) -> Survey:
+        spans = possible_names(corpus)
+        posts, starts, ends = corpus.posts[spans.firsts], corpus.starts[spans.firsts], span_ends(corpus, spans)
+        uses = pl.DataFrame(
+            {
+                "key": spans.keys,
+                "written": writings(corpus, posts, starts, ends),
+                "manner": spans.manners,
+                "count": np.ones(len(posts), np.uint32),
+                "recognised": recognised(self.ner, corpus.texts, posts, starts, ends).astype(np.uint32),
+            }
+        )
+        kept = [sendable(text) for text in corpus.texts if text and text.strip()] if self.keeps_texts else []
+        texts = pl.DataFrame({"text": pl.Series(kept, dtype=pl.String), "count": np.ones(len(kept), np.uint32)})
+        return Survey(
+            Counts.of(uses, "key", "written", "manner"),
+            Counts.of(_pairs(spans, posts), "left", "right"),
+            Counts.of(texts, "text"),
+        )
+
+
+def sendable(text: str) -> str:
+    """The text with "?" for each half of a surrogate pair, which UTF-8 cannot hold."""
+    return text.encode(errors="replace").decode()
+
+
+def near_pairs(posts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The places of the items, sorted by post, that are neighbours within one."""
+    lefts = [np.flatnonzero(posts[:-gap] == posts[gap:]) for gap in range(1, NEIGHBOURS + 1)]
+    return np.concatenate(lefts), np.concatenate([left + gap for gap, left in enumerate(lefts, 1)])
+
+
+def _pairs(spans: Spans, posts: np.ndarray) -> pl.DataFrame:
+    shapes = spans.manners & SHAPE_BITS
+    is_alone = spans.manners == shapes
+    named = np.flatnonzero(is_alone & (shapes >= Shape.OPENING) & (shapes != Shape.HANDLE))
+    # "Lakers and Celtics" is a possible name too, and must not hide its halves.
+    named = named[np.diff(spans.firsts[named], prepend=-1) > 0]
+    named = named[longest_first(spans.firsts[named], spans.ends[named])]
+    lefts, rights = near_pairs(posts[named])
+    keys = spans.keys[named]
+    return pl.DataFrame({"left": keys[lefts], "right": keys[rights], "count": np.ones(len(lefts), np.uint32)})
