@@ -82,7 +82,7 @@ def _can_head(rows: Sequence[Row], index: int, is_known_name: IsKnownName) -> bo
     row, above, below = rows[index], rows[:index], rows[index + 1 :]
     if below and row.filled == 1 and len(row.cells) < median_high(len(other.cells) for other in below):
         return False
-    if _column_types_agree(row, below) or (index and _names_recur(row, rows, is_known_name)):
+    if (index and _names_recur(row, rows, is_known_name)) or _column_types_agree(row, below):
         return False
     widest_above = max((other.filled for other in above if not _is_comment(other)), default=0)
     if widest_above > 1 and not any(len(other.cells) >= len(row.cells) for other in below):
@@ -105,8 +105,10 @@ def _is_set_apart(rows: Sequence[Row], index: int) -> bool:
 
 def _names_recur(row: Row, rows: Sequence[Row], is_known_name: IsKnownName) -> bool:
     positions = [position for position, cell in enumerate(row.cells) if is_known_name(cell)]
-    others = [other for other in rows if other.cells != row.cells]
-    return all(any(other.cell(position) == row.cell(position) for other in others) for position in positions)
+    return all(
+        any(other.cell(position) == row.cell(position) and other.cells != row.cells for other in rows)
+        for position in positions
+    )
 
 
 def _is_comment(row: Row) -> bool:

@@ -176,6 +176,16 @@ def test_any_terms_survive_our_format(tmp_path_factory, scores):
     lexicon = Lexicon([Entry(term, score, details={"note": term}) for term, score in scores.items()])
     lexicon.save(tmp_path_factory.getbasetemp() / "any.tsv")
     assert list(Lexicon.load(tmp_path_factory.getbasetemp() / "any.tsv")) == list(lexicon)
+    edited = (tmp_path_factory.getbasetemp() / "any.tsv").read_bytes() + b"# checked\n"
+    assert load(tmp_path_factory.getbasetemp(), edited) == lexicon
+
+
+@pytest.mark.parametrize("row", ["laggy -2", "laggy\tnan\tword\t", "laggy\t45413\tword\t", "#NAME?\t1\tword\t"])
+def test_a_bad_row_added_to_our_file_is_named(tmp_path, row):
+    Lexicon([Entry("good", 1.0)]).save(tmp_path / "lexicon.tsv")
+    lines = [*(tmp_path / "lexicon.tsv").read_text().splitlines(), row]
+    with pytest.raises(InputError, match=f"line {len(lines)}: expected"):
+        load(tmp_path, "\n".join(lines))
 
 
 def test_the_default_lexicon_survives_our_format(tmp_path):

@@ -8,8 +8,11 @@ from collections.abc import Iterable
 from statistics import fmean
 
 from kg_sentiment.errors import InputError
+from kg_sentiment.lexicon.entries import Kind
 from kg_sentiment.tables.guard import FORMULA_START
 
+KINDS = {kind.value: kind for kind in Kind}
+SPREADSHEET_ERRORS = ("#NAME?", "#VALUE!", "#REF!", "#N/A")
 _POLARITIES = {
     **dict.fromkeys(("positive", "pos", "compound_pos", "+"), 1.0),
     **dict.fromkeys(("negative", "neg", "compound_neg"), -1.0),

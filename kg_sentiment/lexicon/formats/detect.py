@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from kg_sentiment.errors import InputError
-from kg_sentiment.lexicon.entries import Entry, Settings, kind_of
+from kg_sentiment.lexicon.entries import Entry, kind_of
 from kg_sentiment.lexicon.formats import published
 from kg_sentiment.lexicon.formats.cells import mean_by_term, score_of_shares
 from kg_sentiment.lexicon.formats.languages import language_of, lexicon_in
-from kg_sentiment.lexicon.formats.native import VERSION_KEY, read_settings
+from kg_sentiment.lexicon.formats.native import BEYOND_EDITING, VERSION_KEY, read_as_written, read_settings, settings_of
 from kg_sentiment.lexicon.formats.sentistrength import is_sentistrength, read_sentistrength
 from kg_sentiment.lexicon.formats.table import read_entries, read_rows
 from kg_sentiment.lexicon.lexicon import Lexicon
@@ -24,8 +24,6 @@ logger = logging.getLogger(__name__)
 _NO_LEXICON = re.compile(r"(?i)\.|~\$|_|readme|licen[sc]e|copying|citation|.*\.(md|pdf|py|html)$")
 _MAL = re.compile(r"(?i)mal(\.tsv)?(\.gz)?")  # Sentix's inflected forms: a plain table, which only its name sets apart
 _PART_OF_SPEECH = re.compile(r"(?<=.)::[a-z]+$")
-# A score this many times the stated scale is a date or has lost its decimal mark.
-_BEYOND_EDITING = 100
 
 
 def read_lexicon(path: Path) -> Lexicon:
@@ -72,6 +70,8 @@ def _mal_scores(path: Path) -> dict[str, float]:
 
 def _read_file(path: Path) -> Lexicon:
     source = Source(path)
+    if lexicon := read_as_written(source):
+        return lexicon
     head = source.head() if is_text(source) else ""
     if published.MPQA_ROW.search(head):
         return published.read_mpqa(source)
@@ -87,11 +87,8 @@ def _read_file(path: Path) -> Lexicon:
 def _read_table(grid: Grid) -> Lexicon:
     stated = read_settings(grid)
     is_ours = stated.pop(VERSION_KEY, None) is not None
-    try:
-        settings = Settings(**stated)
-    except InputError as error:
-        raise InputError(f"{grid.name}: {error}") from None
-    entries = read_entries(grid, _BEYOND_EDITING * stated.get("scale", float("inf")))
+    settings = settings_of(stated, grid.name)
+    entries = read_entries(grid, BEYOND_EDITING * stated.get("scale", float("inf")))
     if not entries:
         raise InputError(f"{grid.name} has a header and no terms.")
     if is_ours and "scale" in stated:

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from kg_sentiment.errors import InputError
 from kg_sentiment.lexicon.entries import SCORED_KINDS, Entry, Kind, kind_of
 from kg_sentiment.lexicon.formats.cells import (
+    KINDS,
+    SPREADSHEET_ERRORS,
     bad_row,
     keyword_in,
     number_in,
@@ -30,7 +32,6 @@ _SCORE_NAMES = (
     *("scores", "strength", "rating", "label"),
 )
 _SHARE_NAMES = (("positive", "negative"), ("pos", "neg"), ("posscore", "negscore"))
-_KINDS = {kind.value: kind for kind in Kind}
 _EXPECTED = "a term and its score in two cells, such as 'laggy' and '-2'"
 _TERM_AND_SCORE = re.compile(r"(\S.*?)[\s,;:=]+([+\-−]?\d?[.,]?\d+)")
 
@@ -128,7 +129,7 @@ def _is_score(cell: str) -> bool:
 
 
 def _is_complete(row: Row, columns: Columns) -> bool:
-    has_kind = columns.kind is not None and row.cell(columns.kind) in _KINDS
+    has_kind = columns.kind is not None and row.cell(columns.kind) in KINDS
     return has_kind and columns.score(row) is not None
 
 
@@ -196,13 +197,13 @@ def _entry(grid: Grid, row: Row, columns: Columns, largest: float) -> Entry:
     if "\xa0" in term:
         term = term.replace("\xa0", " ")
     stated_kind = "" if columns.kind is None else row.cell(columns.kind)
-    kind = (_KINDS.get(stated_kind) or _KINDS.get(keyword_in(stated_kind))) if stated_kind else kind_of(term)
+    kind = (KINDS.get(stated_kind) or KINDS.get(keyword_in(stated_kind))) if stated_kind else kind_of(term)
     if kind is None:
-        raise bad_row(grid.where(row), stated_kind, f"a kind, which is one of {', '.join(_KINDS)}")
+        raise bad_row(grid.where(row), stated_kind, f"a kind, which is one of {', '.join(KINDS)}")
     if score is None and kind not in (*SCORED_KINDS, Kind.BOOSTER) and row.filled == 2:
         score = 0.0  # "never, , negator"
     is_too_wide = columns.width is not None and len(row.cells) > columns.width and row.extent > columns.width
-    if not term or score is None or is_too_wide or term in ("#NAME?", "#VALUE!", "#REF!", "#N/A"):
+    if not term or score is None or is_too_wide or term in SPREADSHEET_ERRORS:
         raise bad_row(grid.where(row), (grid.separator or "\t").join(row.cells).strip(), _EXPECTED)
     if abs(score) > largest:
         raise bad_row(grid.where(row), f"{score:g}", "a score within the lexicon's scale (was it turned into a date?)")
