@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from kg_sentiment.graph import DEFAULT_EXCLUDED, Graph, open_graph
+from kg_sentiment.graph.settings import STRATEGIES
 
 cache_option = click.option(
     "--cache",
@@ -43,7 +44,7 @@ _OPTIONS = {
     "namespace": click.option("--namespace", metavar="IRI", help="Use only predicates and classes that start so."),
     "strategy": click.option(
         "--strategy",
-        type=click.Choice(["auto", "patterns", "neighbours"]),
+        type=click.Choice(STRATEGIES),
         default="auto",
         show_default=True,
         help="How an endpoint counts paths.",

@@ -20,7 +20,7 @@ from kg_sentiment.graph.settings import View, check_length, checked_iri
 if TYPE_CHECKING:
     import networkx
 
-    from kg_sentiment.graph.cache import Cache
+    from kg_sentiment.graph.cache import Cache, Shelf
 
 _MATCHES: tuple[Match, ...] = get_args(Match)
 _REDIRECT, _DISAMBIGUATION = _MATCHES.index("redirect"), _MATCHES.index("disambiguation")
@@ -176,6 +176,17 @@ class Graph(ABC):
         """Return the result of `paths` as a networkx graph."""
         return to_networkx(self.paths(source, target, max_length, limit))
 
+    def pattern_queries(self, source: str, target: str, max_length: int = 3) -> list[str]:
+        """Return the COUNT queries of the "patterns" strategy for one pair, without sending any."""
+        from kg_sentiment.graph.endpoint import queries
+
+        check_length(max_length)
+        source, target = map(terms.dbpedia_form, (source, target))
+        return [
+            f"# pattern {pattern}\n{queries.path_count(source, target, pattern, queries.WHOLE, self.view).text}"
+            for pattern in queries.patterns(max_length)
+        ]
+
     def identify(self, names: Iterable[str]) -> dict[str, str]:
         """Map what a user typed (an IRI, `dbr:Texas`, a DBpedia title or address) to the entity, redirects resolved.
 
@@ -207,6 +218,9 @@ class Graph(ABC):
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.identity}>"
+
+    def _shelf_of_counts(self, cache: "Cache", max_length: int) -> "Shelf":
+        return cache.shelf(self.identity, "counts", [self.view.of_paths, max_length], self.dataset)
 
     def _held(self, iris: Collection[str]) -> dict[str, str]:
         resolved = self.resolve(iris)
@@ -255,4 +269,4 @@ class Graph(ABC):
 
     @abstractmethod
     def _predicate_totals(self) -> Mapping[str, int]:
-        """For each predicate that paths follow, its number of triples between IRIs."""
+        """For each predicate that paths follow, its number of triples between IRIs; empty if unknown."""

@@ -41,6 +41,15 @@ def default_folder() -> Path:
     return root / "cache" if is_checkout else user_cache_path("kg-sentiment", appauthor=False)
 
 
+def day_of(moment: float) -> str:
+    return time.strftime("%Y-%m-%d", time.gmtime(moment))
+
+
+def decode(value: str | bytes) -> str:
+    """Return the JSON text of a stored value."""
+    return zlib.decompress(value).decode() if isinstance(value, bytes) else value
+
+
 def create_tables(database: sqlite3.Connection) -> None:
     database.executescript(f"BEGIN; {_SCHEMA} COMMIT;")
 
@@ -57,10 +66,11 @@ def check_format(database: sqlite3.Connection, path: Path) -> None:
 class Cache:
     """The cache in a folder. With `refresh`, entries from before this object was made count as missing."""
 
-    def __init__(self, folder: str | os.PathLike[str], refresh: bool = False) -> None:
-        self.path = Path(folder).expanduser().resolve() / FILE_NAME
+    def __init__(self, folder: str | os.PathLike[str] | None = None, refresh: bool = False) -> None:
+        self.path = Path(default_folder() if folder is None else folder).expanduser().resolve() / FILE_NAME
         self.not_before = time.time() if refresh else 0.0
         self.hits = 0
+        self.times_fetched: set[float] = set()
         self._database: sqlite3.Connection | None = None
 
     def shelf(self, source: str, kind: str, settings: Any, dataset: str | None) -> "Shelf":
@@ -68,6 +78,11 @@ class Cache:
         place = (source, kind, json.dumps(settings))
         name = (UNNAMED if dataset is None else dataset.encode(errors="replace").decode(),)
         return Shelf(self, place, name)
+
+    def dates_used(self) -> list[str]:
+        """Return the first and the last day on which the entries used so far were fetched."""
+        ends = (min(self.times_fetched), max(self.times_fetched)) if self.times_fetched else ()
+        return [day_of(moment) for moment in ends]
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
@@ -124,30 +139,31 @@ class Shelf:
 
     def get(self, keys: Iterable[str]) -> dict[str, Any]:
         """Return the values of those keys that are saved."""
-        listed = json.dumps(sorted(keys), ensure_ascii=False)
-        if listed == "[]":
+        if not (keys := sorted(keys)):
             return {}
         with self.cache.transaction() as database:
             shelf, dataset = self._ids(database)
-            rows = database.execute(
-                "SELECT entries.id, entries.key, entries.value FROM json_each(?) AS wanted CROSS JOIN entries "
-                "ON shelf = ? AND entries.key = wanted.value WHERE fetched >= ?",
-                (listed, shelf, self.cache.not_before),
-            ).fetchall()
+            rows = self._rows(database, shelf, keys, "entries.id, entries.key, entries.value, fetched")
             database.execute(
                 "INSERT OR IGNORE INTO uses SELECT ?, value FROM json_each(?)",
                 (dataset, json.dumps(sorted(row[0] for row in rows))),
             )
-            texts = (zlib.decompress(value).decode() if isinstance(value, bytes) else value for _, _, value in rows)
-            values = json.loads(f"[{','.join(texts)}]")
+            values = json.loads(f"[{','.join(decode(row[2]) for row in rows)}]")
         self.cache.hits += len(rows)
+        self.cache.times_fetched.update(row[3] for row in rows)
         return {row[1]: value for row, value in zip(rows, values, strict=True)}
+
+    def holds(self, keys: Iterable[str]) -> set[str]:
+        """Return those keys that are saved, without using them."""
+        with self.cache.transaction() as database:
+            return {key for (key,) in self._rows(database, self._ids(database)[0], sorted(keys), "entries.key")}
 
     def put(self, values: Mapping[str, Any]) -> None:
         """Save the values at once: a run that is killed keeps all of them or none."""
         if not values:
             return
         now = time.time()
+        self.cache.times_fetched.add(now)
         with self.cache.transaction() as database:
             shelf, dataset = self._ids(database)
             database.executemany(
@@ -159,6 +175,13 @@ class Shelf:
                 "INSERT OR IGNORE INTO uses SELECT ?, id FROM entries WHERE shelf = ? AND key = ?",
                 [(dataset, shelf, key) for key in values],
             )
+
+    def _rows(self, database: sqlite3.Connection, shelf: int, keys: list[str], columns: str) -> list[Any]:
+        return database.execute(
+            f"SELECT {columns} FROM json_each(?) AS wanted CROSS JOIN entries "
+            "ON shelf = ? AND entries.key = wanted.value WHERE fetched >= ?",
+            (json.dumps(keys, ensure_ascii=False), shelf, self.cache.not_before),
+        ).fetchall()
 
     def _ids(self, database: sqlite3.Connection) -> tuple[int, int]:
         database.execute("INSERT OR IGNORE INTO shelves (source, kind, settings) VALUES (?, ?, ?)", self.place)

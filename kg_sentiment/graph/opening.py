@@ -59,7 +59,7 @@ def open_graph(
         namespace = PREFIXES["dbo"] if is_preset else ""
     view = View(language, (excluded,) if isinstance(excluded, str) else tuple(excluded), namespace)
 
-    from kg_sentiment.graph.cache import Cache, default_folder
+    from kg_sentiment.graph.cache import Cache
 
     graph: Graph
     if is_preset or is_url(source) or hasattr(source, "customHttpHeaders"):
@@ -69,7 +69,7 @@ def open_graph(
         address = Address.of(source, named_graph)
         timeout = getattr(source, "timeout", None) if timeout is None else timeout
         limits = Limits.for_address(address, budget=budget, rate=rate, concurrency=concurrency, timeout=timeout)
-        store = Cache(default_folder() if cache is None else cache, refresh=refresh)
+        store = Cache(cache, refresh=refresh)
         graph = EndpointGraph(address, limits, view, store, strategy=strategy, offline=offline)
     else:
         from kg_sentiment.graph.index.source import IndexGraph

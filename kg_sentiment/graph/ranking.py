@@ -1,6 +1,7 @@
 """Rank the paths between two entities by informativeness (Pirrò 2015)."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
 
@@ -14,12 +15,16 @@ def rank_paths(
 
     A triple with predicate p scores itf(p) · pf. Here itf(p) = ln(all triples / triples with p), from `totals`, and pf
     is the share of a node's triples that use p, from `counts`, averaged over the triple's two nodes. A path scores
-    the mean of its triples. The cost is linear in the number of paths.
+    the mean of its triples. Without `totals`, the nodes' own triples stand in for the graph. The cost is linear in the number of paths.
 
     >>> counts = {"a": {"p": 1}, "b": {"p": 1, "q": 1}}
     >>> rank_paths("a", [(Step("p", False, "b"),)], counts, {"p": 1, "q": 3})
     [RankedPath(nodes=('a', 'b'), triples=(('b', 'p', 'a'),), informativeness=1.039720771)]
     """
+    if not totals:
+        totals = Counter()
+        for found in counts.values():
+            totals.update(found)
     total = sum(totals.values())
     degrees = {node: max(sum(found.values()), 1) for node, found in counts.items()}
     best: dict[tuple[tuple[str, bool], ...], tuple[float, int, tuple[Step, ...]]] = {}

@@ -14,6 +14,11 @@ Triple = tuple[str, str, str]
 Match = Literal["label", "alias", "redirect", "disambiguation"]
 
 
+def pair_key(source: str, target: str) -> str:
+    """Name a pair in the cache. Counts are the same in both directions."""
+    return f"{source} {target}" if source < target else f"{target} {source}"
+
+
 class Candidate(NamedTuple):
     """An entity that a spelling may stand for, and the most direct way in which it does."""
 

@@ -12,6 +12,7 @@ DEFAULT_EXCLUDED = (
     *("dbo:thumbnail", "foaf:depiction", "foaf:thumbnail", "foaf:isPrimaryTopicOf", "foaf:primaryTopic"),
 )
 MAX_LENGTH = 6
+STRATEGIES = ("auto", "patterns", "neighbours")
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,11 @@ def expand(name: str) -> str:
     return PREFIXES[prefix] + rest if colon and prefix in PREFIXES else name
 
 
+def shorten(iri: str) -> str:
+    """Undo `expand`, for reading."""
+    return next((f"{prefix}:{iri[len(start) :]}" for prefix, start in PREFIXES.items() if iri.startswith(start)), iri)
+
+
 TYPE = expand("rdf:type")
 LABEL = expand("rdfs:label")
 ALIAS = expand("skos:altLabel")

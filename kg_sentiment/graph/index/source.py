@@ -12,7 +12,7 @@ from kg_sentiment.graph.adjacency import Rows, count_simple_paths
 from kg_sentiment.graph.base import Graph
 from kg_sentiment.graph.cache import Cache
 from kg_sentiment.graph.index.store import EDGE_KINDS, INCOMING, OFF_PATH, Index
-from kg_sentiment.graph.results import Pair, PathCounts, Step
+from kg_sentiment.graph.results import Pair, PathCounts, Step, pair_key
 from kg_sentiment.graph.settings import View
 from kg_sentiment.progress import progress
 
@@ -76,8 +76,8 @@ class IndexGraph(Graph):
                 bar.update(len(counts) - bar.n)
         exact = dict(zip(pairs, map(tuple, counts), strict=True))
         if self.cache is not None:
-            shelf = self.cache.shelf(self.identity, "counts", [self.view.of_paths, max_length], self.dataset)
-            keyed = {" ".join(pair): found for pair, found in exact.items() if all(map(terms.is_iri, pair))}
+            shelf = self._shelf_of_counts(self.cache, max_length)
+            keyed = {pair_key(*pair): found for pair, found in exact.items() if all(map(terms.is_iri, pair))}
             saved = shelf.get(keyed)
             shelf.put({key: found for key, found in keyed.items() if key not in saved})
         return PathCounts(max_length, exact, absent=tuple(name for name in names if name not in entities))

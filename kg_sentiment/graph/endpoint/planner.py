@@ -1,0 +1,69 @@
+"""Choose, pair by pair, between COUNT patterns and neighbour lists.
+
+Every path of up to K triples lies within the neighbour lists of the nodes less than ⌈K/2⌉ steps from one end and less
+than ⌊K/2⌋ from the other. Lists are shared by many pairs, but a hub's is long; patterns cost each pair about the same.
+Costs are in rows: the time in which a server sends one row of a list.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+_ROWS_A_SECOND = 50_000
+_ROWS_A_REQUEST = 5_000
+# The lists for n pairs of DBpedia entities have about this many rows, times the root of n, as hubs are shared.
+_ROWS_OF_ONE_PAIR = 90_000
+_NODE_COST = 15
+_PATTERN_COST = 7_000
+_TYPICAL_DEGREE = 12
+# Patterns are slower between two hubs, though less so than lists are.
+_PATTERN_COST_A_NEIGHBOUR = 1.5
+_MOST_NEIGHBOURS = 5_000
+# Each page of a long list makes the server go through all of it, at this share of the cost of sending it.
+_RESCAN_COST = 0.2
+
+
+def forecast(pairs: int, max_length: int, strategy: str) -> tuple[int, float]:
+    """Guess the requests and the server's seconds before anything is known of the pairs."""
+    if strategy == "patterns":
+        return pairs * _patterns(max_length), pairs * patterns_cost(0, max_length) / _ROWS_A_SECOND
+    rows = _ROWS_OF_ONE_PAIR * math.sqrt(pairs) * 5.0 ** (max_length - 3)
+    return math.ceil(rows / _ROWS_A_REQUEST) + _patterns(max_length), rows / _ROWS_A_SECOND
+
+
+def list_cost(degree: int, page: int, is_expanded: bool) -> float:
+    """The cost of a node's list, with a guess for its neighbours' lists if those will be needed next."""
+    ahead = degree * (_NODE_COST + _TYPICAL_DEGREE) if is_expanded else 0
+    return _NODE_COST + degree * (1 + _RESCAN_COST * (degree // page)) + ahead
+
+
+def patterns_cost(smaller_degree: int, max_length: int) -> float:
+    """The cost of one pair's 2^(K+1) - 2 COUNT queries. Short ones are cheap, as they join little."""
+    each = _PATTERN_COST + _PATTERN_COST_A_NEIGHBOUR * min(smaller_degree, _MOST_NEIGHBOURS)
+    return _patterns(max_length) * each * min(max_length / 3, 1) ** 2
+
+
+def worth_listing(needs: Sequence[Sequence[int]], node_costs: np.ndarray, alternatives: np.ndarray) -> np.ndarray:
+    """Tell for which pairs the lists of the nodes that each `needs` cost less than its alternative.
+
+    A list's cost is divided among the pairs that use it. Pairs whose part is too high leave, which raises the part
+    of the others, until none leaves. So the lists that are left cost less in all than the patterns they replace.
+
+    >>> worth_listing([[0], [0], [1]], np.array([150.0, 150.0]), np.array([100.0, 100.0, 100.0])).tolist()
+    [True, True, False]
+    """
+    pairs = np.repeat(np.arange(len(needs)), [len(nodes) for nodes in needs])
+    nodes = np.concatenate([np.empty(0, int), *(np.asarray(nodes, int) for nodes in needs)])
+    stays = np.ones(len(needs), bool)
+    while True:
+        users = np.bincount(nodes[stays[pairs]], minlength=len(node_costs))
+        parts = np.bincount(pairs, (node_costs / np.maximum(users, 1))[nodes], len(needs))
+        leaves = stays & (parts > alternatives)
+        if not leaves.any():
+            return stays
+        stays &= ~leaves
+
+
+def _patterns(max_length: int) -> int:
+    return 2 ** (max_length + 1) - 2

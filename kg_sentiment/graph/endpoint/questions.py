@@ -1,0 +1,103 @@
+"""Everything that an endpoint is asked, and the form in which each answer is cached."""
+
+from collections import Counter
+from functools import partial
+
+from kg_sentiment.graph import terms
+from kg_sentiment.graph.endpoint import queries
+from kg_sentiment.graph.endpoint.fetching import Question
+from kg_sentiment.graph.endpoint.replies import Row
+from kg_sentiment.graph.settings import View
+
+# Virtuoso's time to compile VALUES grows faster than their number.
+_NAMES_A_QUERY = 200
+_NODES_A_QUERY = 400
+_KINDS = {terms.TYPE: "types", terms.REDIRECTS: "redirects", terms.DISAMBIGUATES: "disambiguations"}
+
+
+def names(view: View) -> Question:
+    def fold(rows: list[Row]) -> list[tuple[str, int]]:
+        return sorted({(iri, int(predicate == terms.ALIAS)) for iri, predicate in rows if terms.is_iri(iri)})
+
+    return Question("names", view.language, partial(queries.names, view=view), fold, _NAMES_A_QUERY, 0.08)
+
+
+def labels(view: View) -> Question:
+    def fold(rows: list[Row]) -> list[tuple[int, str]]:
+        return sorted({(int(not language), text) for text, language in rows if terms.is_name(text)})
+
+    return Question("labels", view.language, partial(queries.labels, view=view), fold, _NODES_A_QUERY, 0.1)
+
+
+def objects(view: View, predicate: str) -> Question:
+    def fold(rows: list[Row]) -> list[str]:
+        return sorted(iri for (iri,) in rows if terms.is_iri(iri))
+
+    # DBpedia gives an entity dozens of YAGO types. The built-in ones tell a class from an entity.
+    starts = (view.namespace, *terms.BUILT_IN) if view.namespace and predicate == terms.TYPE else ()
+    query = partial(queries.objects, predicate=predicate, starts=starts)
+    return Question(_KINDS.get(predicate, "values"), [predicate, starts], query, fold, _NODES_A_QUERY, 0.05)
+
+
+def subclasses(view: View) -> Question:
+    return Question("classes", view.namespace, lambda _, share: queries.subclasses(share, view), sorted)
+
+
+def degrees(view: View, kind: str = "degrees") -> Question:
+    return Question(kind, view.of_paths, partial(queries.edges, view=view), _total, _NODES_A_QUERY, 0.15)
+
+
+def neighbours(view: View) -> Question:
+    query = partial(queries.edges, view=view, group="?neighbour")
+    return Question("neighbours", view.of_paths, query, _totals, _NODES_A_QUERY)
+
+
+def predicate_counts(view: View) -> Question:
+    query = partial(queries.edges, view=view, group="?predicate")
+    return Question("predicates", view.of_paths, query, _totals, _NODES_A_QUERY)
+
+
+def predicate_totals(view: View) -> Question:
+    return Question(
+        "totals", view.of_paths, lambda _, share: queries.predicate_totals(share, view), _totals, seconds=30, penalty=7
+    )
+
+
+def pattern_counts(view: View) -> Question:
+    """Its keys come from `pattern_key`."""
+
+    def fold(rows: list[Row]) -> int:
+        if not rows:
+            raise ValueError("a count has a row, even if it is 0")
+        return _total(rows)
+
+    return Question(
+        "patterns", view.of_paths, lambda keys, share: queries.path_count(*_parts(keys[0]), share, view), fold
+    )
+
+
+def pattern_paths(view: View) -> Question:
+    """Its keys come from `pattern_key`."""
+    return Question(
+        "paths", view.of_paths, lambda keys, share: queries.path_list(*_parts(keys[0]), share, view), sorted
+    )
+
+
+def pattern_key(source: str, target: str, pattern: str) -> str:
+    return f"{source} {target} {pattern}"
+
+
+def _parts(key: str) -> tuple[str, str, str]:
+    source, target, pattern = key.split(" ")
+    return source, target, pattern
+
+
+def _total(rows: list[Row]) -> int:
+    return sum(int(count) for (count,) in rows)
+
+
+def _totals(rows: list[Row]) -> dict[str, int]:
+    totals: Counter[str] = Counter()
+    for name, count in rows:
+        totals[name] += int(count)
+    return totals

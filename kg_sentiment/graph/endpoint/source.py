@@ -1,0 +1,153 @@
+"""A SPARQL endpoint as a `Graph`."""
+
+import logging
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import asdict
+from itertools import chain
+from typing import Any
+
+from kg_sentiment.errors import SettingError
+from kg_sentiment.graph import terms
+from kg_sentiment.graph.base import Graph
+from kg_sentiment.graph.cache import Cache, Shelf
+from kg_sentiment.graph.endpoint import planner, queries, questions
+from kg_sentiment.graph.endpoint.address import Address, Limits
+from kg_sentiment.graph.endpoint.client import Client
+from kg_sentiment.graph.endpoint.fetching import Fetcher, Question
+from kg_sentiment.graph.results import Pair, PathCounts, Step, pair_key
+from kg_sentiment.graph.settings import STRATEGIES, View
+
+logger = logging.getLogger(__name__)
+
+_EVERYTHING = "all"
+
+
+class EndpointGraph(Graph):
+    """Answers from the cache, and asks the endpoint for the rest."""
+
+    cache: Cache
+
+    def __init__(
+        self, address: Address, limits: Limits, view: View, cache: Cache, strategy: str, offline: bool
+    ) -> None:
+        if strategy not in STRATEGIES:
+            raise SettingError(f"There is no strategy {strategy!r}. Choose from {', '.join(STRATEGIES)}.")
+        self.identity, self.view, self.cache, self.strategy = address.identity, view, cache, strategy
+        self._fetcher = Fetcher(Client(address, limits), offline)
+        self._totals_are_refused = False
+
+    def summary(self) -> dict[str, Any]:
+        client = self._fetcher.client
+        return {
+            "source": client.address.shown,
+            "named_graphs": list(client.address.graphs),
+            **super().summary(),
+            **asdict(client.limits),
+            "strategy": self.strategy,
+            "offline": self._fetcher.offline,
+            "fetched": self.cache.dates_used(),
+            "requests": client.requests,
+            "bytes": client.bytes,
+        }
+
+    def _named(self, spellings: Sequence[str]) -> Mapping[str, Sequence[tuple[str, int]]]:
+        found = self._ask(questions.names(self.view), filter(terms.is_name, spellings))
+        return {spelling: found[spelling] for spelling in spellings if spelling in found}
+
+    def _labels(self, iris: Collection[str]) -> Mapping[str, Sequence[tuple[int, str]]]:
+        return self._ask(questions.labels(self.view), filter(terms.is_iri, iris))
+
+    def _objects(self, iris: Collection[str], predicate: str) -> Mapping[str, Sequence[str]]:
+        return self._ask(questions.objects(self.view, predicate), filter(terms.is_iri, iris))
+
+    def _degrees(self, iris: Sequence[str]) -> Sequence[int]:
+        found = self._ask(questions.degrees(self.view), filter(_can_be_on_path, iris))
+        return [found.get(iri, 0) for iri in iris]
+
+    def _subclasses(self) -> Sequence[Pair]:
+        rows = self._ask(questions.subclasses(self.view), [_EVERYTHING]).get(_EVERYTHING, ())
+        return [(child, parent) for child, parent in rows]
+
+    def _count_paths(self, pairs: Sequence[Pair], max_length: int) -> PathCounts:
+        shelf = self._shelf_of_counts(self.cache, max_length)
+        names = list(dict.fromkeys(chain.from_iterable(pairs)))
+        as_given = {pair_key(*pair) for pair in pairs if _can_be_joined(*pair)}
+        new = max(len(pairs) - len(shelf.holds(as_given)), 1)
+        forecast = (f"the paths of {new:,} pair(s)", *planner.forecast(new, max_length, self.strategy))
+        with self._fetcher.tolerating(forecast) as failures:
+            entities = self.identify(names)
+            doubtful = self._doubtful(names, entities, failures)
+            ends = {
+                pair: (entities.get(pair[0], ""), entities.get(pair[1], ""))
+                for pair in pairs
+                if doubtful.isdisjoint(pair)
+            }
+            keys = {pair: pair_key(*two) for pair, two in ends.items() if _can_be_joined(*two)}
+            saved = shelf.get(set(keys.values()))
+            if missing := {key: ends[pair] for pair, key in keys.items() if key not in saved}:
+                from kg_sentiment.graph.endpoint.counting import Counting  # numba is slow to import
+
+                counting = Counting(self._fetcher, self._shelf_for, self.view, self.strategy, max_length)
+                counted = counting.run([(min(two), max(two)) for two in missing.values()])
+                fresh = {pair_key(*pair): counts for pair, counts in counted.items()}
+                shelf.put(fresh)
+                saved |= fresh
+
+        exact = {
+            pair: tuple(saved[keys[pair]]) if pair in keys else (0,) * max_length
+            for pair in ends
+            if pair not in keys or keys[pair] in saved
+        }
+        reason = str(next(reversed(failures.values()), "A neighbour list cannot be completed. Try --strategy auto."))
+        unknown = {pair: reason for pair in pairs if pair not in exact}
+        absent = tuple(name for name in names if name not in entities and name not in doubtful)
+        return PathCounts(max_length, exact, unknown, absent)
+
+    def _doubtful(self, names: list[str], entities: Mapping[str, str], failures: Collection[str]) -> set[str]:
+        """Return the names that `identify` judged without having all the answers."""
+        if not failures:
+            return set()
+        ends = self.resolve(names)
+        retyped = {name: terms.dbpedia_form(name) for name in names if entities.get(name) != ends[name]}
+        ends |= self.resolve(retyped.values())
+        return {name for name in names if ends[name] in failures or ends[retyped.get(name, name)] in failures}
+
+    def _walks(self, source: str, target: str, counts: Sequence[int]) -> list[tuple[Step, ...]]:
+        patterns = [pattern for pattern in queries.patterns(len(counts)) if counts[len(pattern) - 1]]
+        keys = {pattern: questions.pattern_key(source, target, pattern) for pattern in patterns}
+        found = self._ask(questions.pattern_paths(self.view), keys.values())
+        return [
+            tuple(map(Step, row[::2], [direction == ">" for direction in pattern], [*row[1::2], target]))
+            for pattern, key in keys.items()
+            for row in found.get(key, ())
+        ]
+
+    def _predicate_counts(self, iris: Sequence[str]) -> Mapping[str, Mapping[str, int]]:
+        found = self._ask(questions.predicate_counts(self.view), filter(terms.is_iri, iris))
+        return {iri: found.get(iri, {}) for iri in iris}
+
+    def _predicate_totals(self) -> Mapping[str, int]:
+        if not self._totals_are_refused:
+            with self._fetcher.tolerating() as failures:
+                found = self._ask(questions.predicate_totals(self.view), [_EVERYTHING])
+            if not failures:
+                return found[_EVERYTHING]
+            self._totals_are_refused = True
+            logger.warning("The whole graph's predicates could not be counted: paths are ranked by those around them.")
+        return {}
+
+    def _ask(self, question: Question, keys: Iterable[str]) -> dict[str, Any]:
+        """Return the answers that are not empty."""
+        answers = self._fetcher.fetch(question, keys, self._shelf_for(question))
+        return {key: value for key, value in answers.items() if value}
+
+    def _shelf_for(self, question: Question) -> Shelf:
+        return self.cache.shelf(self.identity, question.kind, question.settings, self.dataset)
+
+
+def _can_be_on_path(iri: str) -> bool:
+    return terms.is_iri(iri) and not terms.is_furniture(iri)
+
+
+def _can_be_joined(source: str, target: str) -> bool:
+    return source != target and _can_be_on_path(source) and _can_be_on_path(target)
