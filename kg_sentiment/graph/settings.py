@@ -7,7 +7,8 @@ from kg_sentiment.errors import SettingError
 from kg_sentiment.graph.terms import expand, is_iri
 
 DEFAULT_EXCLUDED = (
-    *("rdf:*", "rdfs:*", "owl:*", "prov:*", "http://www.openlinksw.com/*"),
+    *("rdf:*", "rdfs:*", "owl:*", "prov:*"),
+    *("http://www.openlinksw.com/*", "http://www.w3.org/ns/sparql-service-description#*"),
     *("dbo:wikiPage*", "dbp:wikiPage*", "dct:subject", "dbp:wordnet_type", "gold:hypernym"),
     *("dbo:thumbnail", "foaf:depiction", "foaf:thumbnail", "foaf:isPrimaryTopicOf", "foaf:primaryTopic"),
 )

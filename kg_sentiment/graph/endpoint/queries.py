@@ -50,7 +50,7 @@ def iri(text: str) -> str:
 
 
 def literal(text: str) -> str:
-    if text and not terms.is_name(text):
+    if not terms.is_name(text):
         raise InputError(f"{text!r} cannot be asked for: it is too long, or holds a backslash or a control character.")
     return '"' + text.replace('"', '\\"') + '"'
 
@@ -83,13 +83,12 @@ def labels(iris: Sequence[str], share: Share, view: View) -> Query:
 
 
 def objects(iris: Sequence[str], share: Share, predicate: str, starts: Sequence[str]) -> Query:
-    tests = " || ".join(f"STRSTARTS(STR(?object), {literal(start)})" for start in starts)
-    parts = {"keys": _keys(iris), "predicate": iri(predicate), "restriction": tests and f"FILTER({tests})"}
+    parts = {"keys": _keys(iris), "predicate": iri(predicate), "restriction": _starts_with("?object", starts)}
     return _select("objects", "?key ?object", share=share.filter("?object"), **parts)
 
 
 def subclasses(share: Share, view: View) -> Query:
-    parts = {"namespace": literal(view.namespace), "share": share.filter("?child", "?parent")}
+    parts = {"restriction": _starts_with("?child", [view.namespace]), "share": share.filter("?child", "?parent")}
     return _select("subclasses", "?child ?parent", **parts)
 
 
@@ -98,9 +97,8 @@ def edges(iris: Sequence[str], share: Share, view: View, group: str = "") -> Que
     return _select("edges", f"?key {group} ?triples", group=group, share=share.filter(group or "?neighbour"), **parts)
 
 
-def predicate_totals(share: Share, view: View) -> Query:
-    parts = {"filters": _is_followed("?predicate", view), "share": share.filter("?predicate")}
-    return _select("predicate_totals", "?predicate ?triples", **parts)
+def predicate_totals(share: Share) -> Query:
+    return _select("predicate_totals", "?predicate ?triples", share=share.filter("?predicate"))
 
 
 def path_count(source: str, target: str, pattern: str, share: Share, view: View) -> Query:
@@ -140,6 +138,12 @@ def _is_followed(variable: str, view: View) -> str:
     if view.namespace:
         tests.append(f"STRSTARTS(STR({variable}), {literal(view.namespace)})")
     return "FILTER(" + "\n  && ".join(tests) + ")" if tests else ""
+
+
+def _starts_with(variable: str, starts: Sequence[str]) -> str:
+    # To Virtuoso, nothing starts with the empty string.
+    tests = " || ".join(f"STRSTARTS(STR({variable}), {literal(start)})" for start in starts if start)
+    return tests and f"FILTER({tests})"
 
 
 def _is_entity(variable: str) -> str:

@@ -40,7 +40,7 @@ def objects(view: View, predicate: str) -> Question:
 
 
 def subclasses(view: View) -> Question:
-    return Question("classes", view.namespace, lambda _, share: queries.subclasses(share, view), sorted)
+    return Question("subclasses", view.namespace, lambda _, share: queries.subclasses(share, view), sorted)
 
 
 def degrees(view: View, kind: str = "degrees") -> Question:
@@ -57,10 +57,8 @@ def predicate_counts(view: View) -> Question:
     return Question("predicates", view.of_paths, query, _totals, _NODES_A_QUERY)
 
 
-def predicate_totals(view: View) -> Question:
-    return Question(
-        "totals", view.of_paths, lambda _, share: queries.predicate_totals(share, view), _totals, seconds=30, penalty=7
-    )
+def predicate_totals() -> Question:
+    return Question("totals", None, lambda _, share: queries.predicate_totals(share), _totals, seconds=5, penalty=7)
 
 
 def pattern_counts(view: View) -> Question:

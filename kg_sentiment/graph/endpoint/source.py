@@ -129,9 +129,9 @@ class EndpointGraph(Graph):
     def _predicate_totals(self) -> Mapping[str, int]:
         if not self._totals_are_refused:
             with self._fetcher.tolerating() as failures:
-                found = self._ask(questions.predicate_totals(self.view), [_EVERYTHING])
+                found = self._ask(questions.predicate_totals(), [_EVERYTHING])
             if not failures:
-                return found[_EVERYTHING]
+                return {name: total for name, total in found[_EVERYTHING].items() if self.view.follows(name)}
             self._totals_are_refused = True
             logger.warning("The whole graph's predicates could not be counted: paths are ranked by those around them.")
         return {}
