@@ -4,7 +4,10 @@ from collections.abc import Callable
 
 import click
 
-posts_argument = click.argument("posts", metavar="POSTS")
+posts_argument = click.argument("posts", metavar="POSTS", nargs=-1, required=True)  # files, folders of files, or -
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="A Dask scheduler, whose workers then read the posts."
+)
 text_column_option = click.option(
     "--text-column", metavar="NAME", help="The column that holds the posts: a name, or a number from 1."
 )

@@ -89,6 +89,17 @@ class Lexicon:
         """A copy in which these entries are added, or take the place of those with the same spelling."""
         return Lexicon((*self.entries, *entries), self.settings).without_duplicates()
 
+    def with_pins(self, terms: Iterable[str] | Mapping[str, float | None]) -> "Lexicon":
+        """A copy in which adaptation leaves these terms alone: at the score given, else at the one that they have."""
+        scores = terms if isinstance(terms, Mapping) else dict.fromkeys([terms] if isinstance(terms, str) else terms)
+        pins = []
+        for term, score in scores.items():
+            known = self.entry(term)
+            (pin,) = _plain_entries({term: (known.score if known else 0) if score is None else score})
+            is_same = known is not None and (known.kind is not Kind.STEM or known.term == term)
+            pins.append((known if known and is_same else pin)._replace(score=pin.score, pinned=True))
+        return self.with_entries(pins) if pins else self
+
     def duplicates(self) -> list[tuple[Entry, Entry]]:
         """Each entry that can never match, with the one that takes its place: "Good" and "good" are one term."""
         return [(self.entries[hidden], self.entries[hider]) for hidden, hider in self._hiders().items()]

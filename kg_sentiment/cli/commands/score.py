@@ -1,6 +1,6 @@
 import click
 
-from kg_sentiment.cli.post_options import lexicon_option, posts_argument, text_column_option
+from kg_sentiment.cli.post_options import lexicon_option, posts_argument, scheduler_option, text_column_option
 
 
 @click.command()
@@ -8,16 +8,17 @@ from kg_sentiment.cli.post_options import lexicon_option, posts_argument, text_c
 @lexicon_option()
 @click.option("--out", metavar="FILE", help="A .csv, .tsv, .jsonl, .parquet or .xlsx file. By default, CSV is printed.")
 @text_column_option
-def score(posts: str, lexicon: str, out: str | None, text_column: str | None) -> None:
-    """Score posts with a ready lexicon."""
-    from kg_sentiment.lexicon import Lexicon, score_columns
-    from kg_sentiment.tables import TableWriter, append_columns, open_posts
-    from kg_sentiment.text import map_in_threads, tokenize
+@scheduler_option
+def score(
+    posts: tuple[str, ...], lexicon: str, out: str | None, text_column: str | None, scheduler: str | None
+) -> None:
+    """Score posts with a ready lexicon.
 
-    source, model = open_posts(posts, text_column), Lexicon.load(lexicon)
-    with TableWriter(out) as writer:
-        for frame in map_in_threads(
-            lambda f: append_columns(f, score_columns(model.read(tokenize(f[source.text_column])))),
-            source.chunks(10000),
-        ):
-            writer.write(frame)
+    POSTS is one or more files or folders, or - for standard input.
+    """
+    from kg_sentiment.lexicon import Lexicon
+    from kg_sentiment.runs.scored_file import write_scores
+    from kg_sentiment.stream import connect, stream_files
+
+    with connect(scheduler) as client:
+        write_scores(stream_files(posts, text_column, client), Lexicon.load(lexicon), out)

@@ -54,6 +54,8 @@ def read_sentistrength(path: Path) -> Lexicon:
     entries = [
         # An emoticon's ±1 is added to the neutral strength, which is ±1 too.
         *(Entry(face, score and score + math.copysign(1, score)) for face, score in scored(EMOTICONS)),
+        # The program reads an exclamation as mildly positive. Without it, we score 5 points below the program.
+        Entry("!", 2.0, pinned=True),
         *(Entry(term, score, kind_of(term)) for term, score in terms),
         *(Entry(word, boost, Kind.BOOSTER) for word, boost in scored(BOOSTERS)),
         *(Entry(line.partition("\t")[0].strip(), 0.0, Kind.NEGATOR) for _, line in lines(NEGATORS)),

@@ -1,0 +1,176 @@
+"""From a method's revision to the new lexicon, and to the table that gives the reason for each change."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+from numba import njit
+
+from kg_sentiment.adapt.circles import Circles
+from kg_sentiment.adapt.enrichment import Context
+from kg_sentiment.adapt.evidence import Role
+from kg_sentiment.adapt.revision import Revision
+from kg_sentiment.entities import name_entries
+from kg_sentiment.lexicon import Entry, Kind, Lexicon, kind_of
+from kg_sentiment.linking import Entity
+from kg_sentiment.linking.classes import local_name
+from kg_sentiment.linking.counts import Counts
+from kg_sentiment.text import tokenize
+
+CONTEXT_WORDS = 5
+CHANGE_COLUMNS = {
+    "term": pl.String,
+    "kind": pl.String,
+    "old_score": pl.Float64,  # empty if the lexicon gave the term none
+    "new_score": pl.Float64,
+    "rule": pl.String,
+    "support": pl.Int64,
+    "context": pl.Float64,
+    "standard_error": pl.Float64,
+    "context_words": pl.String,
+    "reason": pl.String,
+}
+NAME_REASON = "It is a name here. Sentiment about it is reported, and not used to score posts."
+CONTEXT_REASONS = ("", "Its context is positive.", "Its context is negative.")  # by sign
+
+
+def display_names(context: Context) -> np.ndarray:
+    """Terms as a reader knows them: an entity by its label, and a subtype as `[Band]`."""
+    names = context.terms.copy()
+    names[list(context.entities)] = [entity.label for entity in context.entities.values()]
+    is_subtype = context.roles == Role.SUBTYPE
+    names[is_subtype] = [f"[{local_name(iri)}]" for iri in names[is_subtype]]
+    return names
+
+
+def revised_entries(
+    context: Context, lexicon: Lexicon, revision: Revision, surfaces: Counts | None, entities: list[Entity]
+) -> list[tuple[int, Entry]]:
+    """The entries to write, each after the term that it comes from. An entity has one for each way it is written."""
+    spellings = _spellings(lexicon, surfaces, entities) if surfaces else {}
+    sources = context.evidence.sources
+    revised = []
+    for term in np.flatnonzero((revision.scores != context.priors) | (revision.rules == "name")).tolist():
+        text, role, score = context.terms[term], context.roles[term], float(revision.scores[term])
+        if role == Role.ENTITY:
+            revised += [(term, entry._replace(score=score)) for entry in spellings.get(text, ())]
+        elif role == Role.SUBTYPE:
+            revised.append((term, Entry(text, score, Kind.SUBTYPE)))
+        else:
+            entry = lexicon.entries[sources[term]] if role == Role.ENTRY else Entry(text, 0.0)
+            kind = Kind.NAME if revision.rules[term] == "name" else entry.kind
+            revised.append((term, Entry(entry.term, score, kind, entry.pinned, entry.details)))
+    return revised
+
+
+def _spellings(lexicon: Lexicon, surfaces: Counts, entities: list[Entity]) -> dict[str, list[Entry]]:
+    """By IRI, the entries that would carry an entity's score. A disease that the lexicon lists keeps its own entry."""
+    spellings = defaultdict(list)
+    for entry in name_entries(surfaces, entities):
+        spellings[entry.details["iri"]].append(entry)
+    things = sorted(
+        {
+            (surface.lower(), entities[number].iri)
+            for number, surface in surfaces.total()["entity", "surface"].iter_rows()
+            if not entities[number].is_name
+        }
+    )
+    matches = lexicon.read(tokenize([surface for surface, _ in things])).matches
+    for (surface, iri), is_scored in zip(things, matches, strict=True):
+        if not is_scored:
+            spellings[iri].append(Entry(surface, 0.0, kind_of(surface), details={"iri": iri}))
+    return spellings
+
+
+def with_revisions(lexicon: Lexicon, entries: list[Entry], settings: dict) -> Lexicon:
+    """The lexicon with these entries in place of its own, but for the pinned ones, and in alphabetical order."""
+    pinned = [entry for entry in lexicon if entry.pinned]
+    held = Lexicon(pinned)
+    # A name would hide a pinned word or phrase with its spelling.
+    free = [entry for entry in entries if not pinned or entry.kind is not Kind.NAME or held.entry(entry.term) is None]
+    by_term = {entry.term: entry for entry in (*lexicon, *free, *pinned)}
+    ordered = [*(entry for entry in by_term.values() if not entry.pinned), *pinned]
+    kept = Lexicon(ordered, lexicon.settings).without_duplicates()
+    return Lexicon(sorted(kept, key=lambda entry: entry.term), replace(lexicon.settings, **settings))
+
+
+def change_table(
+    context: Context, old: Lexicon, new: Lexicon, revision: Revision, revised: list[tuple[int, Entry]]
+) -> pl.DataFrame:
+    """A row for each entry that reads text differently now, with those that move the corpus most on top."""
+    written = {entry[:3] for entry in new}
+    revised = [(term, entry) for term, entry in revised if entry[:3] in written]
+    terms = np.array([term for term, _ in revised], np.int64)
+    scores = np.array([entry.score for _, entry in revised])
+    before = context.priors[terms]
+    is_linked = (context.roles[terms] == Role.ENTITY) | (terms < 0)
+    reading = old.with_settings(length_damping=0.0).read(
+        tokenize([revised[row][1].term for row in np.flatnonzero(is_linked)])
+    )
+    before[is_linked] = np.bincount(reading.corpus.posts, reading.contributions, is_linked.sum()).round(4)
+
+    rules = np.where((scores == 0) & is_linked, "name", revision.rules[terms])
+    leans = np.sign(revision.contexts[terms]).astype(int)
+    is_explained = (rules != "name") & (scores != before)
+    words = np.full(len(terms), "", dtype=object)
+    words[is_explained] = _context_words(context, old, revision, terms[is_explained], leans[is_explained])
+    reasons = np.array(CONTEXT_REASONS, dtype=object)[leans] if revision.reasons is None else revision.reasons[terms]
+
+    def by_term(values: np.ndarray) -> np.ndarray:
+        return np.where(terms < 0, np.nan, values[terms].round(4) + 0.0)
+
+    columns = (
+        [entry.term for _, entry in revised],
+        [str(entry.kind) for _, entry in revised],
+        np.where((before != 0) | ((context.roles[terms] == Role.ENTRY) & ~is_linked), before.round(4), np.nan),
+        scores,
+        rules.tolist(),
+        by_term(context.support),
+        by_term(revision.contexts),
+        by_term(np.full(len(context), np.nan) if revision.errors is None else revision.errors),
+        words.tolist(),
+        np.where(rules == "name", NAME_REASON, reasons).tolist(),
+    )
+    table = pl.DataFrame(dict(zip(CHANGE_COLUMNS, columns, strict=True)), nan_to_null=True).cast(CHANGE_COLUMNS)  # type: ignore[arg-type]
+    change = pl.col("new_score") - pl.col("old_score").fill_null(0)
+    table = table.filter(change != 0).unique("term", keep="last", maintain_order=True)
+    return table.sort(-(change.abs() * pl.col("support").sqrt()), "term", nulls_last=True)
+
+
+def _context_words(
+    context: Context, lexicon: Lexicon, revision: Revision, terms: np.ndarray, directions: np.ndarray
+) -> list[str]:
+    """For each term, the opinionated terms that occur with it more than chance and lean as its context does."""
+    priors = context.priors if revision.working_priors is None else revision.working_priors
+    distinct, firsts, rows = np.unique(terms, return_index=True, return_inverse=True)
+    direction_of = np.zeros(len(context))
+    direction_of[distinct] = directions[firsts]
+    is_context = abs(priors) > max(lexicon.settings.neutral_prior, lexicon.settings.scale / 5)
+    shares, names, found = context.support / len(context.evidence), display_names(context), []
+    for block, shared in Circles(context.incidence).shared_posts(distinct, is_context):
+        best = _most_telling(
+            shared.indptr, shared.indices, shared.data, context.support[block], direction_of[block], shares, priors
+        )
+        found += [", ".join(names[word] for word in row if word >= 0) for row in best.tolist()]
+    return [found[row] for row in rows]
+
+
+@njit(cache=True, nogil=True)
+def _most_telling(
+    bounds: np.ndarray, others: np.ndarray, counts: np.ndarray, support: np.ndarray, directions: np.ndarray,
+    shares: np.ndarray, priors: np.ndarray,
+) -> np.ndarray:  # fmt: skip
+    best, pulls = np.empty((len(support), CONTEXT_WORDS), np.int32), np.empty(CONTEXT_WORDS)
+    for row in range(len(support)):
+        for place in range(CONTEXT_WORDS):
+            best[row, place], pulls[place] = -1, 0.0
+        for cell in range(bounds[row], bounds[row + 1]):
+            other = others[cell]
+            expected = support[row] * shares[other]
+            pull = max(counts[cell] - expected, 0) / np.sqrt(expected + 1) * priors[other] * directions[row]
+            for place in range(CONTEXT_WORDS):
+                if pull > pulls[place]:
+                    pull, pulls[place] = pulls[place], pull
+                    other, best[row, place] = best[row, place], other
+    return best

@@ -1,0 +1,127 @@
+"""`LexiconAdapter`: the whole adaptation, with scikit-learn's conventions."""
+
+from collections.abc import Iterable, Mapping
+from functools import partial, reduce
+from operator import add
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+import polars as pl
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from kg_sentiment.adapt.options import Options
+from kg_sentiment.adapt.pipeline import adapt
+from kg_sentiment.entities import EntityTally, tally
+from kg_sentiment.lexicon import Lexicon, LexiconSource
+from kg_sentiment.linking import Linker, LinkTable
+from kg_sentiment.stream import Chunk, stream_texts
+from kg_sentiment.text import Posts
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+
+class LexiconAdapter(ClassifierMixin, BaseEstimator):
+    """Adapts a sentiment lexicon to unlabelled posts.
+
+    Parameters
+    ----------
+    lexicon : a `Lexicon`, or anything that `Lexicon.load` takes
+    graph : a `Graph`, or anything that `open_graph` takes. Without one, only the posts are used.
+    method : "auto", "none", "context", "concepts", "relations" or "so-pmi"
+    mode : "update" changes listed terms, "expand" adds terms, and "both" does both
+    pinned : terms to leave as they are, or a mapping of terms to the scores to keep
+    targets : your own names and topics for the linker: a file, a mapping or a list
+    linker : a configured `Linker`, in place of `graph` and `targets`
+    iterations : of "auto" and "relations"
+    max_length : of the paths counted between entities
+    stronger_tie : whether "more" or "fewer" paths tie two entities closer
+    client : a Dask client, whose workers then read the posts
+
+    Attributes
+    ----------
+    lexicon_ : the adapted `Lexicon`, which is the whole model
+    changes_ : a Polars frame with a row, and a reason, for each changed term
+    contexts_ : the contextual sentiment of every term and entity
+    entities_ : sentiment by entity; None without a graph or targets
+    adaptation_ : all of the above, with the links, path counts and circles
+
+    >>> posts = [f"gate {n}: delayed again, awful" for n in range(40)] + [f"upgrade {n}, love it" for n in range(40)]
+    >>> adapter = LexiconAdapter().fit(posts)
+    >>> adapter.lexicon_["gate"] < 0 < adapter.lexicon_["upgrade"]
+    True
+    """
+
+    def __init__(
+        self,
+        lexicon: LexiconSource = "default",
+        *,
+        graph: Any = None,
+        method: str = "auto",
+        mode: str = "both",
+        pinned: Iterable[str] | Mapping[str, float] = (),
+        targets: Any = None,
+        linker: Linker | None = None,
+        iterations: int = Options.iterations,
+        max_length: int = Options.max_length,
+        stronger_tie: str = Options.stronger_tie,
+        client: "Client | None" = None,
+    ) -> None:
+        self.lexicon = lexicon
+        self.graph = graph
+        self.method = method
+        self.mode = mode
+        self.pinned = pinned
+        self.targets = targets
+        self.linker = linker
+        self.iterations = iterations
+        self.max_length = max_length
+        self.stronger_tie = stronger_tie
+        self.client = client
+
+    def fit(self, posts: Posts, y: Any = None) -> Self:
+        """Adapt to the posts. Labels in `y` are never read."""
+        options = Options(self.method, self.mode, self.iterations, self.max_length, self.stronger_tie)
+        prior, linker = Lexicon.load(self.lexicon).with_pins(self.pinned), self.linker
+        if linker is None and (self.graph is not None or self.targets is not None):
+            linker = Linker(self.graph, self.targets)
+        stream = stream_texts(posts, self.client)
+        adaptation = adapt(stream, prior, options, linker)
+        if adaptation.paths and linker and linker.graph and not linker.graph.allow_partial:
+            adaptation.paths.require_complete()
+        self.adaptation_, self.lexicon_, self.changes_ = adaptation, adaptation.lexicon, adaptation.changes
+        self.classes_ = np.array(["negative", "neutral", "positive"], dtype=object)
+        self.entities_ = None
+        if adaptation.links:
+            tallies = stream.map(partial(_tally, adaptation.lexicon, adaptation.links), "Scoring entities")
+            self.entities_ = adaptation.entity_table(reduce(add, tallies))
+        return self
+
+    @property
+    def contexts_(self) -> pl.DataFrame:
+        return self.adaptation_.contexts
+
+    def decision_function(self, posts: Posts) -> Any:
+        """Each post's score, above 0 if it leans positive."""
+        check_is_fitted(self)
+        return self.lexicon_.score(posts)
+
+    def predict(self, posts: Posts) -> Any:
+        """Each post's label: "positive", "negative" or "neutral"."""
+        check_is_fitted(self)
+        return self.lexicon_.predict(posts)
+
+    def transform(self, posts: Posts) -> np.ndarray:
+        """The scores as one column, to be a feature of another model. A missing post gives 0."""
+        return np.nan_to_num(np.asarray(self.decision_function(posts), float)).reshape(-1, 1)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array, tags.target_tags.required = True, False, False
+        return tags
+
+
+def _tally(lexicon: Lexicon, links: LinkTable, chunk: Chunk) -> EntityTally:
+    return tally(lexicon.read(chunk.corpus), links.mentions(chunk.corpus), lexicon)

@@ -1,0 +1,169 @@
+"""The whole adaptation: link, gather evidence, ask the graph, revise, and write the reasons."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial, reduce
+from operator import add
+
+import numpy as np
+import polars as pl
+
+from kg_sentiment.adapt.auto import revise_automatically
+from kg_sentiment.adapt.changes import CHANGE_COLUMNS, change_table, display_names, revised_entries, with_revisions
+from kg_sentiment.adapt.circles import Circles, angles_of
+from kg_sentiment.adapt.enrichment import Context
+from kg_sentiment.adapt.evidence import Evidence, Role, gather, merge
+from kg_sentiment.adapt.options import Options
+from kg_sentiment.adapt.paper import revise_by_circles, revise_by_pmi
+from kg_sentiment.adapt.revision import Revision, is_group
+from kg_sentiment.entities import EntityTally, count_surfaces, entity_table, name_entries
+from kg_sentiment.errors import InputError, SettingError
+from kg_sentiment.graph import PathCounts
+from kg_sentiment.lexicon import Lexicon
+from kg_sentiment.linking import Linker, LinkTable, Survey
+from kg_sentiment.linking.counts import Counts
+from kg_sentiment.stream import Chunk, Stream
+from kg_sentiment.text import Corpus, tokenize
+
+_LEAST_GROUP_SUPPORT = 10
+
+
+@dataclass
+class Adaptation:
+    """An adapted lexicon, with all that explains it. Under the method `none` there is no context and no revision."""
+
+    options: Options
+    prior: Lexicon
+    lexicon: Lexicon
+    changes: pl.DataFrame
+    links: LinkTable | None = None
+    context: Context | None = None
+    revision: Revision | None = None
+
+    @property
+    def paths(self) -> PathCounts | None:
+        return self.context.paths if self.context else None
+
+    @cached_property
+    def contexts(self) -> pl.DataFrame:
+        """The contextual sentiment of each term, entity and subtype, whether or not it changed the lexicon."""
+        schema = {"term": pl.String, "role": pl.String, "support": pl.Int64, "prior": pl.Float64}
+        schema |= {"context": pl.Float64, "is_group": pl.Boolean, "iri": pl.String}
+        if self.context is None or self.revision is None:
+            return pl.DataFrame(schema=schema)
+        context = self.context
+        columns = (
+            display_names(context).tolist(),
+            pl.Series([role.name.lower() for role in Role]).gather(context.roles),
+            context.support,
+            context.priors,
+            self.revision.contexts.round(6) + 0.0,
+            is_group(context, self.prior),
+            np.where(context.roles >= Role.ENTITY, context.terms, None).tolist(),
+        )
+        table = pl.DataFrame(dict(zip(schema, columns, strict=True)), schema)
+        return table.filter(pl.col("role") != "handle").sort("support", "term", "iri", descending=[True, False, False])
+
+    @property
+    def groups(self) -> pl.DataFrame:
+        """How the corpus speaks around words for groups of people, which the lexicon leaves neutral."""
+        found = self.contexts.filter("is_group", pl.col("support") >= _LEAST_GROUP_SUPPORT)
+        return found.select("term", "support", pl.col("context").round(2))
+
+    def entity_table(self, tally: EntityTally) -> pl.DataFrame:
+        """Sentiment by entity, from a tally made with the adapted lexicon, with each entity's contextual score."""
+        table = entity_table(tally, self.links.entities if self.links else [], self.paths.exact if self.paths else None)
+        return table.join(self.contexts.select("iri", "context"), "iri", "left", maintain_order="left")
+
+    def circles(self, terms: list[str]) -> dict[str, pl.DataFrame]:
+        """The SentiCircle of each term that the corpus holds: `term`, `posts`, `prior`, `radius`, `angle`, longest first.
+
+        The paper's methods spread the priors over the whole circle. `auto` uses its right half, and plain counts.
+        """
+        if self.context is None or self.revision is None:
+            return {}
+        context, settings, names = self.context, self.prior.settings, display_names(self.context)
+        priors = context.priors if self.revision.working_priors is None else self.revision.working_priors
+        places = {name: place for place, name in enumerate(names)}
+        places |= {name: place for place, name in enumerate(context.terms) if context.roles[place] <= Role.HASHTAG}
+        wanted = {places[term]: term for term in terms if term in places}
+        circles, found = Circles(context.incidence), {}
+        for block, shared in circles.shared_posts(np.array(list(wanted), int), abs(priors) > settings.neutral_prior):
+            is_auto = self.options.method == "auto"
+            radii = shared.data if is_auto else circles.radii(block, shared, context.ties(self.options.stronger_tie))
+            angles = np.pi / 2 * priors / settings.scale if is_auto else angles_of(priors, settings)
+            for row, term in enumerate(block):
+                cells = slice(shared.indptr[row], shared.indptr[row + 1])
+                others = shared.indices[cells]
+                points = {
+                    "term": pl.Series(names[others].tolist(), dtype=pl.String),
+                    "posts": shared.data[cells].astype(np.int64),
+                    "prior": priors[others],
+                    "radius": radii[cells] / (radii[cells].max(initial=1) if is_auto else 1.0),
+                    "angle": angles[others],
+                }
+                found[wanted[term]] = pl.DataFrame(points).sort("radius", "term", descending=[True, False])
+        return found
+
+
+def adapt(stream: Stream, lexicon: Lexicon, options: Options, linker: Linker | None = None) -> Adaptation:
+    """Adapt the lexicon to the stream's posts. The graph is asked in this process, once for the whole corpus."""
+    graph = linker.graph if linker else None
+    if graph is None and options.method in ("concepts", "relations"):
+        raise SettingError(f"The method {options.method} needs a graph. Give --graph, or use the method context.")
+    links = None
+    if linker is not None:
+        surveys = stream.map(partial(_survey, linker.surveyor), "Finding names")
+        links = linker.resolve(reduce(add, surveys, linker.surveyor(tokenize([]))))
+    if options.method == "none":
+        return Adaptation(options, lexicon, lexicon, pl.DataFrame(schema=CHANGE_COLUMNS), links)
+
+    evidence, surfaces = _read(stream, lexicon, links if options.learns_from_graph else None)
+    entities = links.entities if links else []
+    context = Context.of(evidence, entities, with_subtypes=options.method in ("auto", "concepts"))
+    if graph is not None and options.counts_paths:
+        context = context.with_paths(graph, options.max_length)
+    revise = {"auto": revise_automatically, "so-pmi": revise_by_pmi}.get(options.method, revise_by_circles)
+    revision = revise(context, lexicon, options)
+
+    revised = revised_entries(context, lexicon, revision, surfaces, entities)
+    if options.method == "auto":
+        terms = {entity.iri: term for term, entity in context.entities.items()}
+        names = [*revision.names, *(name_entries(surfaces, entities) if surfaces else ())]
+        revised += [(terms.get(name.details.get("iri", ""), -1), name) for name in names]
+        if not options.expands:  # only the names that would otherwise score
+            matches = lexicon.read(tokenize([entry.term for _, entry in revised])).matches
+            revised = [pair for pair, found in zip(revised, matches, strict=True) if found or pair[1].score]
+    adapted = with_revisions(lexicon, [entry for _, entry in revised], revision.settings)
+    changes = change_table(context, lexicon, adapted, revision, revised)
+    return Adaptation(options, lexicon, adapted, changes, links, context, revision)
+
+
+def _survey(surveyor: Callable[[Corpus], Survey], chunk: Chunk) -> Survey:
+    return surveyor(chunk.corpus)
+
+
+def _gather(lexicon: Lexicon, links: LinkTable | None, chunk: Chunk) -> tuple[Evidence, Counts | None]:
+    reading = lexicon.read(chunk.corpus)
+    if links is None:
+        return gather(lexicon, reading), None
+    mentions = links.mentions(chunk.corpus)
+    return gather(lexicon, reading, mentions, links.entities), count_surfaces(chunk.corpus, mentions)
+
+
+def _read(stream: Stream, lexicon: Lexicon, links: LinkTable | None) -> tuple[Evidence, Counts | None]:
+    surfaces = None
+
+    def parts() -> Iterator[Evidence]:
+        nonlocal surfaces
+        yield gather(lexicon, lexicon.read(tokenize([])))
+        for part, written in stream.map(partial(_gather, lexicon, links), "Reading context"):
+            surfaces = written if surfaces is None or written is None else surfaces + written
+            yield part
+
+    evidence = merge(parts())
+    if not len(evidence):
+        raise InputError(
+            f"There is no word in {stream.name} to learn from. Check that the text column is the right one."
+        )
+    return evidence, surfaces

@@ -1,0 +1,72 @@
+"""What a method concludes, and which terms it may touch."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from kg_sentiment.adapt.enrichment import Context
+from kg_sentiment.adapt.evidence import Role
+from kg_sentiment.adapt.options import Options
+from kg_sentiment.lexicon import SCORED_KINDS, Entry, Kind, Lexicon
+from kg_sentiment.lexicon.groups import GROUP_WORDS
+from kg_sentiment.text import tokenize
+
+
+@dataclass
+class Revision:
+    """A method's result, by term of the `Context`."""
+
+    scores: np.ndarray  # the prior, where nothing changed
+    rules: np.ndarray  # the name of what changed it, or ""
+    contexts: np.ndarray  # the contextual sentiment, on the lexicon's scale
+    reasons: np.ndarray | None = None  # in words, where the rule's name does not say it all
+    errors: np.ndarray | None = None  # the standard error of the new score
+    working_priors: np.ndarray | None = None  # the priors from which the last circles were drawn
+    names: list[Entry] = field(default_factory=list)  # to be hidden from scoring
+    settings: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def unchanged(cls, context: Context) -> "Revision":
+        return cls(context.priors.copy(), np.full(len(context), "", dtype=object), np.zeros(len(context)))
+
+
+def holding_any(terms: np.ndarray, words: frozenset[str] | set[str]) -> np.ndarray:
+    """Which terms are one of the words, or hold one, as a hashtag or a phrase may."""
+    corpus = tokenize(terms.tolist())
+    is_wanted = np.array([term.removeprefix("#") in words for term in corpus.vocabulary.terms], bool)
+    return np.bincount(corpus.posts, is_wanted[corpus.ids], len(terms)) > 0
+
+
+def is_group(context: Context, lexicon: Lexicon) -> np.ndarray:
+    """Which terms are words for a group of people, or hashtags that hold one."""
+    found = np.zeros(len(context), bool)
+    if lexicon.settings.language == "en":
+        found[:] = [term in GROUP_WORDS for term in context.terms]
+        tags = np.flatnonzero(context.roles == Role.HASHTAG)
+        found[tags] = holding_any(context.terms[tags], GROUP_WORDS)
+        for term, entity in context.entities.items():
+            found[term] = entity.label.lower().removesuffix(" people") in GROUP_WORDS
+    return found
+
+
+def entry_kinds(context: Context, lexicon: Lexicon) -> np.ndarray:
+    """The lexicon's kind for each term that it lists, else None."""
+    kinds = np.full(len(context), None, dtype=object)
+    listed = np.flatnonzero(context.roles == Role.ENTRY)
+    kinds[listed] = [lexicon.entries[entry].kind for entry in context.evidence.sources[listed]]
+    return kinds
+
+
+def may_change(
+    context: Context, lexicon: Lexicon, options: Options, kinds: frozenset[Kind] = SCORED_KINDS
+) -> np.ndarray:
+    """Which terms the mode, the pins and the care for groups of people leave open to change."""
+    is_listed = context.roles == Role.ENTRY
+    is_open = ~is_listed & options.expands & (context.roles != Role.HANDLE)
+    entries = (lexicon.entries[entry] for entry in context.evidence.sources[is_listed[: len(context.evidence.keys)]])
+    is_open[is_listed] = [options.updates and entry.kind in kinds and not entry.pinned for entry in entries]
+    pinned = {entry.term.lower() for entry in lexicon if entry.pinned}
+    for term, entity in context.entities.items():
+        is_open[term] &= entity.label.lower() not in pinned
+    return is_open & ~is_group(context, lexicon)

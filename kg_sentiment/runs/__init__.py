@@ -1,0 +1,1 @@
+"""Whole runs over files: score every post, and write the output folder."""

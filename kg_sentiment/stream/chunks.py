@@ -1,0 +1,95 @@
+"""A corpus as a stream of chunks. Each pass reads it anew, so memory does not grow with the number of posts."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import polars as pl
+
+from kg_sentiment.errors import InputError
+from kg_sentiment.progress import progress
+from kg_sentiment.stream.cluster import map_on_cluster
+from kg_sentiment.tables import PostsFile, open_posts
+from kg_sentiment.text import Corpus, Posts, as_texts, in_chunks, map_in_threads, tokenize
+from kg_sentiment.text.posts import CHUNK_POSTS
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+Result = TypeVar("Result")
+
+
+@dataclass
+class Chunk:
+    texts: Posts
+    rows: pl.DataFrame | None = None  # all columns, if the posts come from a file
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return tokenize(self.texts)
+
+
+@dataclass
+class Stream:
+    name: str  # for messages
+    chunks: Callable[[], Iterator[Chunk]]
+    columns: Sequence[str] = ()
+    text_column: str | None = None
+    client: "Client | None" = None
+
+    def map(self, function: Callable[[Chunk], Result], purpose: str = "Reading") -> Iterator[Result]:
+        """The function's result for each chunk, in order. For a cluster, the function must pickle."""
+        run = partial(map_on_cluster, self.client) if self.client else map_in_threads
+        with progress(desc=purpose, unit=" posts") as bar:
+            for size, result in run(partial(_sized, function), self.chunks()):
+                bar.update(size)
+                yield result
+
+
+def _sized(function: Callable[[Chunk], Result], chunk: Chunk) -> tuple[int, Result]:
+    return len(chunk.corpus), function(chunk)
+
+
+def stream_texts(posts: Posts, client: "Client | None" = None) -> Stream:
+    texts = as_texts(posts)  # an iterator could be read only once
+    return Stream("the input", lambda: map(Chunk, in_chunks(texts)), client=client)
+
+
+def stream_files(
+    paths: Sequence[str | os.PathLike[str]], text_column: str | None = None, client: "Client | None" = None
+) -> Stream:
+    """Files of posts with the same columns, one after another. A folder stands for the files in it, by name."""
+    names = [file for path in paths for file in _files_in(path)]
+    first = open_posts(names[0], text_column)
+
+    def opened() -> Iterator[PostsFile]:
+        yield first
+        for name in names[1:]:
+            file = open_posts(name, text_column)
+            if set(file.columns) != set(first.columns):
+                raise InputError(
+                    f"{file.name} has the columns {', '.join(file.columns)}, but {first.name} has "
+                    f"{', '.join(first.columns)}. Files that are read together need the same ones."
+                )
+            yield file
+
+    def chunks() -> Iterator[Chunk]:
+        for file in opened():
+            for rows in file.chunks(CHUNK_POSTS):
+                yield Chunk(rows[first.text_column], rows if file is first else rows[first.columns])
+
+    name = first.name if len(names) == 1 else f"{first.name} and {len(names) - 1} more files"
+    return Stream(name, chunks, first.columns, first.text_column, client)
+
+
+def _files_in(path: Any) -> list[Any]:
+    if path == "-" or not Path(path).is_dir():
+        return [path]
+    # Writers of partitions leave markers such as _SUCCESS and .crc files beside them.
+    files = [file for file in sorted(Path(path).rglob("*")) if file.is_file()]
+    if not (files := [file for file in files if not any(part[0] in "._" for part in file.relative_to(path).parts)]):
+        raise InputError(f"The folder {path} holds no files of posts.")
+    return files
