@@ -3,27 +3,28 @@
 import logging
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator
+from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from kg_sentiment.atomic import replacing_files_in
 from kg_sentiment.errors import InputError, SettingError
 from kg_sentiment.induce import labels
 from kg_sentiment.induce.coding import CodedPosts, Terms, code_posts
+from kg_sentiment.induce.features import PostFeatures
 from kg_sentiment.induce.labels import Labelling
-from kg_sentiment.induce.polarity import DPL_FILE, PolarityLexicon, polarity_shares
-from kg_sentiment.induce.space import MOST_TERMS, WordSpace
+from kg_sentiment.induce.polarity import PolarityLexicon, polarity_shares
+from kg_sentiment.induce.space import DPL_FILE, MOST_TERMS, WordSpace
 from kg_sentiment.induce.strengths import scoring_lexicon
 from kg_sentiment.induce.tagging import Tagger, check_tags, split_tag
 from kg_sentiment.induce.vectors import DIMENSIONS, lsa_vectors, scaled_min_count, skipgram_vectors
 from kg_sentiment.lexicon import Lexicon, LexiconSource
-from kg_sentiment.text import Posts, english
+from kg_sentiment.text import Corpus, Posts, english
 
 logger = logging.getLogger(__name__)
 
@@ -34,7 +35,7 @@ _COMMON_ZIPF = 5.5
 _ENGLISH_SHARE = 0.25  # of all tokens; English posts have 0.35 to 0.6 in common English words, Italian ones 0.1
 
 
-class LexiconInducer(BaseEstimator):
+class LexiconInducer(ClassifierMixin, PostFeatures):
     """Induces a Distributional Polarity Lexicon from raw posts, in any language.
 
     Castellucci, Croce and Basili: build a word space, label posts by their emoticons, train linear SVMs on the
@@ -67,9 +68,9 @@ class LexiconInducer(BaseEstimator):
         vectors: WordSpace | str | os.PathLike[str] | None = None,
         language: str | None = None,
         spacy_model: str | None = None,
-        positive_markers: Iterable[str] | None = None,
-        negative_markers: Iterable[str] | None = None,
-        neutral_markers: Iterable[str] | None = None,
+        positive_markers: Collection[str] | None = None,
+        negative_markers: Collection[str] | None = None,
+        neutral_markers: Collection[str] | None = None,
         seed_lexicon: "LexiconSource | None" = None,
         min_count: int | None = None,
         dimensions: int = DIMENSIONS,
@@ -112,6 +113,7 @@ class LexiconInducer(BaseEstimator):
         self.space_, self.polarity_ = space, PolarityLexicon(space.terms, shares, spacy_model)
         language = re.split("[-_]", self.language.lower())[0] if self.language else _language_of(coded, labelling)
         self.lexicon_ = scoring_lexicon(coded, words, self.polarity_, labelling, language)
+        self.classes_ = np.array(sorted(labels.CLASSES), dtype=object)
         self.label_counts_ = labels.class_counts(labelling.classes)
         return self
 
@@ -133,9 +135,15 @@ class LexiconInducer(BaseEstimator):
             self.polarity_.save(staged / DPL_FILE)
             self.space_.save(staged)
 
+    def _rows(self, corpus: Corpus) -> np.ndarray:
+        """`transform` gives the scores as one column, to be a feature of another model."""
+        return self.lexicon_.read(corpus).scores.reshape(-1, 1)
+
     def _check_settings(self) -> None:
         if self.space not in SPACES:
             raise SettingError(f"There is no word space {self.space!r}. Use {' or '.join(SPACES)}.")
+        if self.vectors is not None and self.space != SPACES[0]:
+            raise SettingError(f"Given vectors take the place of the {self.space} space. Leave one of the two out.")
         for name, least in (("min_count", 1), ("dimensions", 2), ("epochs", 1)):
             value = getattr(self, name)
             if not (isinstance(value, Integral) and least <= int(value)) and (name, value) != ("min_count", None):

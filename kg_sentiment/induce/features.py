@@ -42,7 +42,7 @@ class PostFeatures(TransformerMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        tags.input_tags.string, tags.input_tags.two_d_array, tags.target_tags.required = True, False, False
         return tags
 
     def _rows(self, corpus: Corpus) -> Any:
@@ -123,7 +123,7 @@ def sentiment_classifier(*features: PostFeatures, cost: float = 1.0) -> Pipeline
     """A linear SVM on any mix of features, with classes weighted equally. `cost` is its C on the averaged kernel."""
     if not features:
         raise SettingError("A classifier needs features, such as sentiment_classifier(BagOfWords()).")
-    svm = LinearSVC(C=cost / len(features), class_weight="balanced", dual=True, max_iter=5000, random_state=0)
+    svm = LinearSVC(C=cost / len(features), class_weight="balanced", dual=True, tol=0.01, random_state=0)
     return Pipeline([("posts", FunctionTransformer(as_texts)), ("features", make_union(*features)), ("svm", svm)])
 
 

@@ -14,13 +14,12 @@ from threadpoolctl import threadpool_limits
 from kg_sentiment.atomic import replacing_file
 from kg_sentiment.errors import InputError
 from kg_sentiment.induce.coding import Terms
-from kg_sentiment.induce.labels import CLASSES, POSITIVE, UNLABELLED
-from kg_sentiment.induce.space import WordSpace, respelt, spacy_model_of, unit_rows
+from kg_sentiment.induce.labels import CLASSES, POSITIVE
+from kg_sentiment.induce.space import DPL_FILE, WordSpace, as_our_terms, unit_rows
 from kg_sentiment.lexicon.formats.cells import bad_row, guarded, number_in, unguarded
 from kg_sentiment.lexicon.formats.published import numbered_lines
 from kg_sentiment.tables.source import Source
 
-DPL_FILE = "dpl.tsv"
 _MOST_POSTS = 30_000  # of a class; 250 weights need no more
 _COST = 0.2
 
@@ -62,7 +61,7 @@ class PolarityLexicon:
                 raise bad_row(place, line, "a term, a tab and three shares such as 0.7,0.1,0.2")
         if not terms:
             raise InputError(f"{path} has no terms.")
-        return cls(*respelt(terms, np.array(rows)), spacy_model_of(path.parent) if path.name == DPL_FILE else None)
+        return cls(*as_our_terms(path, terms, np.array(rows)))
 
 
 def polarity_shares(space: WordSpace, posts: Terms, classes: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -70,16 +69,18 @@ def polarity_shares(space: WordSpace, posts: Terms, classes: np.ndarray, weights
 
     A post is the sum of its words' vectors, at length 1. One linear SVM a class learns to tell it from the rest,
     then scores each word's own vector, and a softmax turns the scores into shares. With no neutral posts the third
-    share is 0. `posts` are coded by the terms of `space`.
+    share is 0. `posts` are coded by the terms of `space`, and those with no class have no weight.
     """
-    random = np.random.default_rng(0)
-    chances = weights * min(_MOST_POSTS / weights[classes == POSITIVE].sum(), 1)
-    is_drawn = (classes != UNLABELLED) & (random.random(len(classes)) < chances)
+    # A large class is sampled by weight; a small one is taken whole, and weighted.
+    total = weights[classes == POSITIVE].sum()
+    chances = np.minimum(weights * _MOST_POSTS / total, 1)
+    is_drawn = np.random.default_rng(0).random(len(classes)) < chances
+    drawn_weights = weights[is_drawn] / chances[is_drawn] * min(_MOST_POSTS / total, 1)
     directions = space.directions()
     model = LinearSVC(C=_COST, dual=True, tol=0.1, random_state=0)
     with threadpool_limits(1), warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
-        model.fit(unit_rows(posts.counts()[is_drawn] @ directions), classes[is_drawn], np.maximum(chances[is_drawn], 1))
+        model.fit(unit_rows(posts.counts()[is_drawn] @ directions), classes[is_drawn], drawn_weights)
         scores = model.decision_function(directions)
     if scores.ndim == 1:
         scores = np.column_stack((-scores, scores, np.full(len(scores), -np.inf)))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from kg_sentiment.text.scanner import IN_HASHTAG
 logger = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
-VECTORS_FILE, ABOUT_FILE = "space.bin", "space.json"
+VECTORS_FILE, ABOUT_FILE, DPL_FILE = "space.bin", "space.json", "dpl.tsv"
 MOST_TERMS = 200_000
 _LONGEST_LINE = 1 << 20
 
@@ -59,7 +59,7 @@ class WordSpace:
         if isinstance(source, WordSpace):
             return source
         path = Path(source) / VECTORS_FILE if Path(source).is_dir() else Path(source)
-        spacy_model = spacy_model_of(path.parent) if path.name == VECTORS_FILE else None
+        _about(path)  # a newer version is refused before its vectors are misread
         try:
             with cast(BinaryIO, gzip.open(path) if path.suffix == ".gz" else path.open("rb")) as file:
                 rows = list(islice(_word2vec_rows(file), MOST_TERMS + 1))
@@ -73,15 +73,20 @@ class WordSpace:
             ) from None
         if len(rows) > MOST_TERMS:
             logger.info("Using the first %s words of %s.", f"{MOST_TERMS:,}", path)
-        return cls(*respelt([word for word, _ in rows[:MOST_TERMS]], vectors), spacy_model)
+        return cls(*as_our_terms(path, [word for word, _ in rows[:MOST_TERMS]], vectors))
 
 
 def unit_rows(matrix: np.ndarray) -> np.ndarray:
     return matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-12)
 
 
-def respelt(words: list[str], vectors: np.ndarray) -> tuple[list[str], np.ndarray]:
-    """Spell another program's words as our terms. Of "Good" and "good" the first is kept; handles and phrases go."""
+def as_our_terms(path: Path, words: list[str], vectors: np.ndarray) -> tuple[list[str], np.ndarray, str | None]:
+    """A file's terms, their vectors, and the spaCy model that tagged them, if it is known.
+
+    Another program's words get our spelling. Of "Good" and "good" the first is kept; handles and phrases go.
+    """
+    if about := _about(path):
+        return words, vectors, about.get("spacy_model")
     parts = [split_tag(word) for word in words]
     corpus = tokenize([word for word, _ in parts])
     is_whole = corpus.marks & IN_HASHTAG == 0
@@ -90,12 +95,13 @@ def respelt(words: list[str], vectors: np.ndarray) -> tuple[list[str], np.ndarra
     for token in np.flatnonzero(is_whole & is_single[corpus.posts] & ~np.isin(corpus.kinds, LEFT_OUT)).tolist():
         row = corpus.posts[token]
         rows.setdefault(corpus.vocabulary.terms[corpus.ids[token]] + parts[row][1], row)
-    return list(rows), vectors[list(rows.values())]
+    return list(rows), vectors[list(rows.values())], None
 
 
-def spacy_model_of(folder: Path) -> str | None:
-    """The model that tagged the terms of an induction's folder, if any did."""
-    if not (path := folder / ABOUT_FILE).exists():
+def _about(file: Path) -> dict[str, Any] | None:
+    """The note beside a file of an induction's folder."""
+    path = file.with_name(ABOUT_FILE)
+    if file.name not in (VECTORS_FILE, DPL_FILE) or not path.exists():
         return None
     try:
         about = json.loads(path.read_bytes())
@@ -104,7 +110,7 @@ def spacy_model_of(folder: Path) -> str | None:
         raise InputError(f"{path} is damaged. Induce the lexicon again.") from None
     if is_newer:
         raise InputError(f"{path} was written by a newer kg_sentiment. Upgrade to open it.")
-    return about.get("spacy_model")
+    return about
 
 
 def _word2vec_rows(file: BinaryIO) -> Iterator[tuple[str, np.ndarray]]:

@@ -26,6 +26,7 @@ _HALF_SUPPORT = 20  # a word seen this often keeps half of the space's verdict
 _RUN_LENGTHS = range(3, 7)
 _RUN_SMOOTHING = 3  # posts
 _COMMON_SHARE = 0.003  # a word that is this share of all tokens keeps half of its score
+_COMMON_MULTIPLE = 10  # or this many times the mean share, where there are so few words that all are common
 _FAINT = 0.1  # taken off every strength, so that the faintest are 0
 _BESIDE_SEEDS = 0.5  # the weight of what was learnt, where a seed's own score counts 1
 _DEVIATION = 1.4  # the score of one standard deviation
@@ -79,11 +80,12 @@ def _scores(
     by_space = _centred(np.log(positive / negative)) * trust
     by_spelling = _centred(spelling_leans(unmarked, labelling.classes, labelling.weights))
     leans = _DEVIATION * standard(standard(by_spelling) + _SPACE_WEIGHT * standard(by_space))
-    damping = _COMMON_SHARE / (_COMMON_SHARE + unmarked.frequencies / len(posts.words.ids))
     leans *= (1 - np.nan_to_num(neutral)) ** _NEUTRAL_POWER
     if seeds := labelling.seeds:
         entries = seeds.read(corpus := tokenize(words)).entries[corpus.bounds[:-1]]
         leans = _BESIDE_SEEDS * leans + np.where(entries >= 0, seeds.scores[entries], 0) * SCALE / seeds.settings.scale
+    common = max(_COMMON_SHARE, _COMMON_MULTIPLE / len(words))
+    damping = common / (common + unmarked.frequencies / len(posts.words.ids))
     # Centred on the median word, posts lean one way, and on the mean token the other: halfway, they hardly drift.
     uses = labelling.weights @ unmarked.counts() * damping * [word.isalpha() for word in words]
     leans -= (uses * leans).sum() / (2 * uses.sum() or 1)
@@ -140,10 +142,10 @@ def _names(posts: CodedPosts, words: list[str]) -> np.ndarray:
 
 
 def _scorable(entries: list[Entry], language: str) -> list[Entry]:
-    """Punctuation and function words have other work in a lexicon, and handles have no place in it."""
+    """Punctuation and function words have other work in a lexicon; handles and elisions (l') have no place in it."""
     corpus = tokenize([entry.term for entry in entries])
     is_scored = np.zeros(len(entries), bool)
     is_scored[corpus.posts[np.isin(corpus.kinds, _SCORED_TOKENS)]] = True
     is_scored[corpus.posts[corpus.kinds == Token.HANDLE]] = False
     functional = {entry.term for entry in function_words(Settings(language=language))} | {"rt"}
-    return [entry for entry in compress(entries, is_scored) if entry.term not in functional]
+    return [entry for entry in compress(entries, is_scored) if entry.term not in functional and entry.term[-1] != "'"]

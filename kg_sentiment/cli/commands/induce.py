@@ -41,6 +41,10 @@ def induce(
     Posts with a happy or a sad face teach a classifier, which then scores every word. The folder gets lexicon.tsv,
     the three-way lexicon dpl.tsv, and the word space.
     """
+    others = ("seed_lexicon", "positive_markers", "negative_markers", "neutral_markers")
+    if label_column and any(settings[name] is not None for name in others):
+        raise click.UsageError("--label-column takes the place of markers and of a seed lexicon. Leave one out.")
+
     from kg_sentiment.induce.estimator import LexiconInducer
     from kg_sentiment.induce.reading import read_posts
 
