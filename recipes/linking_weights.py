@@ -1,7 +1,7 @@
 """Fit kg_sentiment/linking/weights.tsv: python recipes/linking_weights.py INDEX
 
-INDEX is the DBpedia slice's index, and KG_SENTIMENT_DATA names the data folder. The sets other than `FITTED_ON` are held
-out. Each set is seen whole and in small corpora, so that the weights suit any size.
+INDEX is the DBpedia slice's index, and KG_SENTIMENT_DATA names the data folder. The sets other than `FITTED_ON` are
+held out. Each set is seen whole and in small corpora, so that the weights suit any size.
 """
 
 import json
@@ -42,7 +42,11 @@ class Examples(NamedTuple):
 def examples(graph: Graph, model: Model, posts: list[dict], corpus: Corpus, survey: Survey, weight: float) -> Examples:
     table, options = resolve_names(survey, graph, [], model, 1e-9)
     spans, readings = table.read(corpus)
-    owners, starts, ends = corpus.posts[spans.firsts], corpus.starts[spans.firsts], span_ends(corpus, spans)
+    owners, starts, ends = (
+        corpus.posts[spans.firsts],
+        corpus.starts[spans.firsts],
+        span_ends(corpus, spans.firsts, spans.ends),
+    )
     iris = options["iri"].to_list()
     is_right = np.array(
         [

@@ -9,7 +9,7 @@ from kg_sentiment.lexicon.entries import Entry, Kind
 from kg_sentiment.linking import Entity, Mentions
 from kg_sentiment.linking.counts import Counts
 from kg_sentiment.linking.words import CONTENT, word_facts
-from kg_sentiment.linking.writings import writings
+from kg_sentiment.linking.writings import Writings
 from kg_sentiment.text import Corpus, tokenize
 from kg_sentiment.text.scanner import CAPITALISED
 
@@ -23,7 +23,9 @@ def count_surfaces(corpus: Corpus, mentions: Mentions) -> Counts:
     rows = pl.DataFrame(
         {
             "entity": mentions.entities.astype(np.int32),
-            "surface": writings(corpus, mentions.posts, mentions.starts, mentions.ends).str.replace_all(r"\s+", " "),
+            "surface": Writings(corpus, mentions.posts, mentions.starts, mentions.ends)
+            .texts()
+            .str.replace_all(r"\s+", " "),
             "count": np.ones(len(mentions), np.int64),
             "confidence": np.rint(mentions.confidences * _UNITS).astype(np.int64),
         }
@@ -51,7 +53,10 @@ def name_entries(surfaces: Counts, entities: Sequence[Entity]) -> list[Entry]:
         return np.bincount(corpus.posts[is_word & condition], minlength=len(rows))
 
     words, confidence = words_with(is_word), rows["confidence"].to_numpy()
-    has_name_word = words_with(facts.shares[corpus.ids] >= _NAME_SHARE) > 0
+    is_name_word = facts.shares[corpus.ids] >= _NAME_SHARE
+    # A rare word may be a rare opinion: "Displeased" is also a record label.
+    is_proven = (confidence >= _VERY_SURE) & ((words > 1) | (rows["count"].to_numpy() > 1))
+    has_name_word = words_with(is_name_word & (facts.is_listed[corpus.ids] | is_proven[corpus.posts])) > 0
     has_capitals = words_with(corpus.marks & CAPITALISED > 0) == words
     is_tag, is_own_word = (rows["surface"].str.contains(form).to_numpy() for form in ("^#", r"^@|^\p{Ll}\p{Lu}\p{Ll}"))
     is_phrase = (words > 1) & (has_capitals | is_tag) & (confidence >= _VERY_SURE)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from kg_sentiment.graph import Graph
@@ -22,6 +23,7 @@ _FAMILIES = {
 }
 NAME_FAMILIES = ("Place", "Organisation", "Person", "Work", "Product", "Character")
 _TOO_GENERAL = {"Thing", "Agent", "Person", "Place", "Location"}
+_BROAD = {"Organisation", "PopulatedPlace", "Settlement", "Region", "Work", "Event", "ArchitecturalStructure"}
 
 # The properties that show an entity to be of a class. They are asked for only where classes conflict.
 _SIGNS = {
@@ -45,6 +47,7 @@ class Typing(NamedTuple):
     is_name: bool
 
 
+@lru_cache(maxsize=4096)
 def local_name(iri: str) -> str:
     return re.split("[/#:]", iri.rstrip("/#"))[-1]
 
@@ -57,34 +60,29 @@ def is_common_noun(label: str) -> bool:
     return " " in label or label[:1].islower() or (share is not None and share < PLAIN_BELOW)
 
 
+def typing_without_tree(closure: Collection[str], label: str) -> Typing:
+    """For classes that come with all their superclasses and no tree: all but the broad ones count as subtypes."""
+    names = set(map(local_name, closure))
+    family = next((family for family, roots in _FAMILIES.items() if names.intersection(roots)), None)
+    subtypes = tuple(name for name in closure if local_name(name) not in _TOO_GENERAL | _BROAD)
+    return Typing(tuple(closure), subtypes, family, family in NAME_FAMILIES if closure else not is_common_noun(label))
+
+
 class Classes:
     """A graph's class tree."""
 
     def __init__(self, tree: Mapping[str, Collection[str]]) -> None:
         self._tree = tree
-        self._lineages: dict[str, frozenset[str]] = {}
-        self._typings: dict[tuple, Typing] = {}
-
-    def lineage(self, name: str) -> frozenset[str]:
-        """The class and all above it."""
-        if name not in self._lineages:
-            found, pending = {name}, [name]
-            while pending:
-                parents = set(self._tree.get(pending.pop(), ())) - found
-                found |= parents
-                pending += parents
-            self._lineages[name] = frozenset(found)
-        return self._lineages[name]
+        # Few classes describe many entities.
+        self._lineage, self._names = cache(self._find_lineage), cache(self._find_names)
+        self._family, self._leaves, self._typing = cache(self._find_family), cache(self._find_leaves), cache(self._vote)
 
     def typing(self, stated: tuple[str, ...], label: str, shown: frozenset[str] | None = None) -> Typing:
         """Let the stated classes vote for a family, then for its most specific classes.
 
         `shown` holds the local names of the classes whose properties the entity has, if they were asked for.
         """
-        case = (stated, is_common_noun(label), shown)
-        if case not in self._typings:
-            self._typings[case] = self._vote(*case)
-        return self._typings[case]
+        return self._typing(stated, is_common_noun(label), shown)
 
     def settle(
         self, graph: Graph, types: Mapping[str, tuple[str, ...]], labels: Mapping[str, str]
@@ -99,10 +97,19 @@ class Classes:
                 shown |= {iri: shown[iri] | {name} for iri, values in facts.items() if values}
         return {iri: self.typing(stated, labels[iri], shown.get(iri)) for iri, stated in types.items()}
 
-    def _names(self, name: str) -> set[str]:
-        return {above.rpartition("/")[2].rpartition("#")[2] for above in self.lineage(name)}
+    def _find_lineage(self, name: str) -> set[str]:
+        """The class and all above it."""
+        found, pending = {name}, [name]
+        while pending:
+            parents = set(self._tree.get(pending.pop(), ())) - found
+            found |= parents
+            pending += parents
+        return found
 
-    def _family(self, name: str) -> str | None:
+    def _find_names(self, name: str) -> set[str]:
+        return set(map(local_name, self._lineage(name)))
+
+    def _find_family(self, name: str) -> str | None:
         names = self._names(name)
         if "FictionalCharacter" in names:
             return "Character"
@@ -111,8 +118,8 @@ class Classes:
         is_placed = name.startswith(PREFIXES["dbo"]) and name in self._tree and "Agent" not in names
         return "Thing" if is_placed else None
 
-    def _leaves(self, stated: Iterable[str]) -> list[str]:
-        above = {name: self.lineage(name) for name in stated}
+    def _find_leaves(self, stated: tuple[str, ...]) -> list[str]:
+        above = {name: self._lineage(name) for name in stated}
         return [
             name
             for name in above
@@ -133,12 +140,12 @@ class Classes:
             return is_common and family not in NAME_FAMILIES, votes[family] + 2 * max(signs(members), 0), order
 
         family = max(votes, key=standing, default=None)
-        leaves = self._leaves(name for name in families if families[name] == family)
+        leaves = self._leaves(tuple(name for name in families if families[name] == family))
         if family != "Person":  # a person can have several roles
-            support = {leaf: len(self.lineage(leaf).intersection(stated)) + signs([leaf]) for leaf in leaves}
+            support = {leaf: len(self._lineage(leaf).intersection(stated)) + signs([leaf]) for leaf in leaves}
             leaves = [leaf for leaf in leaves if support[leaf] == max(support.values())]
         return Typing(
-            tuple(name for name in families if any(name in self.lineage(leaf) for leaf in leaves)),
+            tuple(name for name in families if any(name in self._lineage(leaf) for leaf in leaves)),
             tuple(leaf for leaf in leaves if local_name(leaf) not in _TOO_GENERAL),
             family,
             family in NAME_FAMILIES if family else not is_common,

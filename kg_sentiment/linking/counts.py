@@ -1,35 +1,37 @@
 """Counts that are made per chunk and merge with `+`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
+
+_GROWTH, _FEW_ROWS, _MOST_PARTS = 2, 2_000_000, 200
 
 
 @dataclass(frozen=True)
 class Counts:
-    """A table whose rows add up where their `keys` agree. Its other columns are numbers.
+    """A table whose rows add up where their `keys` agree. The `carried` columns follow from the keys.
 
-    Parts are merged only when they outgrow the first, so that a sum over many chunks takes linear time.
+    Parts are merged only when they outgrow the largest, so that a sum over many chunks takes linear time.
     """
 
-    keys: tuple[str, ...]
     parts: tuple[pl.DataFrame, ...]
+    keys: tuple[str, ...]
+    carried: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, rows: pl.DataFrame, *keys: str) -> "Counts":
-        return cls(keys, (rows.group_by(keys).sum(),))
+        return cls((rows.group_by(keys).sum(),), keys)
 
     def __add__(self, other: "Counts") -> "Counts":
-        parts = sorted(self.parts + other.parts, key=len, reverse=True)
-        if sum(map(len, parts[1:])) < 2 * len(parts[0]):
-            return Counts(self.keys, tuple(parts))
-        return Counts(self.keys, (_compact(pl.concat(parts).group_by(self.keys).sum()),))
+        both = replace(self, parts=self.parts + other.parts)
+        sizes = [len(part) for part in both.parts]
+        is_due = sum(sizes) > max(_GROWTH * max(sizes), _FEW_ROWS) or len(sizes) > _MOST_PARTS
+        return replace(self, parts=(both.total(),)) if is_due else both
 
     def total(self) -> pl.DataFrame:
         """One row for each key, in no set order."""
-        return self.parts[0] if len(self.parts) == 1 else pl.concat(self.parts).group_by(self.keys).sum()
-
-
-def _compact(frame: pl.DataFrame) -> pl.DataFrame:
-    """Copy the strings, which would otherwise keep alive all the text that they were cut from."""
-    return frame.with_columns(pl.col(pl.String) + "")
+        if len(self.parts) == 1:
+            return self.parts[0]
+        groups = pl.concat(self.parts).group_by(self.keys)
+        merged = groups.agg(pl.exclude(*self.keys, *self.carried).sum(), *(pl.first(name) for name in self.carried))
+        return merged.select(self.parts[0].columns)

@@ -17,7 +17,20 @@ from kg_sentiment.linking.spellings import Route
 CERTAIN, IMPOSSIBLE = 30.0, -30.0
 CONTEXT = ("after a capital", "before a capital", "tied to a neighbour", "named by a neighbour")
 RECOGNISED = "recognised by NER"
-_AFFLICTION_LOGIT = 1.0
+_LEAST_BY_RULE = 1.5
+_IS_NOUN = (pl.col("zipf") < 4.75) & (pl.col("most_share") < 0.5) & ~pl.col("lower_text").str.contains("(ed|ing)$")
+_IS_AFFLICTION = (pl.col("family") == "Affliction") & (
+    (pl.col("route") == Route.LABEL)
+    | (
+        (pl.col("route") == Route.ALIAS)
+        & _IS_NOUN
+        & (pl.col("is_listed") | (pl.col("letters") > 5))
+        & (pl.len().over("name") == 1)
+    )
+)
+_IS_FULL_NAME = (
+    pl.col("family").is_in(["Organisation", "Place"]) & (pl.col("route") == Route.LABEL) & (pl.col("words") > 1)
+)
 
 
 def _features() -> dict[str, pl.Expr]:
@@ -33,6 +46,12 @@ def _features() -> dict[str, pl.Expr]:
         "popularity, of a name": fame * is_name,
         "popularity, by an alias": fame * (route == Route.ALIAS),
         "popularity, by a short form": fame * (route >= Route.SURNAME),
+        "behind the most popular rival": (popularity.max().over("name") - popularity).clip(0, 5),
+        "number of rivals": pl.len().over("name").log(),
+        "written as the label": pl.col("label") == pl.col("text"),
+        "label in capitals, unlike the text": pl.col("label").str.contains(r"^\p{Lu}+$") & (pl.col("acronyms") == 0),
+        "everyday words": pl.col("is_everyday"),
+        "commonness, of a work": commonness * (family == "Work"),
         **{name.lower(): family == name for name in ("Person", "Organisation", "Place", "Work")},
         "no class": family.is_null(),
         "thing": ~is_name,
@@ -88,13 +107,11 @@ class Model:
     def logits(self, options: pl.DataFrame) -> np.ndarray:
         """By option and shape."""
         logits = np.einsum("of,fs->os", feature_matrix(options), self.weights)
-        # The sets that the weights were fitted on mark names only, so they cannot teach that "flu" is a link.
-        is_affliction = (pl.col("family") == "Affliction") & (pl.col("route") <= Route.ALIAS)
-        is_affliction &= (pl.col("route") == Route.LABEL) | (pl.col("zipf") < 4.75) & (pl.col("most_share") < 0.5) & (
-            pl.col("is_listed") | (pl.col("letters") > 5)
-        )
-        chosen = options.select(is_affliction.fill_null(False)).to_series().to_numpy()
-        logits[chosen] = np.maximum(logits[chosen], _AFFLICTION_LOGIT)
+        # The sets that the weights were fitted on mark names only, so they cannot teach that "flu" is a link; and they
+        # hold too few names like "Best Buy" to show that a company's full label, capital for capital, is one.
+        for rule, shapes in ((_IS_AFFLICTION, slice(None)), (_IS_FULL_NAME, Shape.CAPITALISED)):
+            chosen = options.select(rule.fill_null(False)).to_series().to_numpy()
+            logits[chosen, shapes] = np.maximum(logits[chosen, shapes], _LEAST_BY_RULE)
         return np.where(is_ruled_out(options), IMPOSSIBLE, logits)
 
 

@@ -4,14 +4,16 @@ import numpy as np
 import polars as pl
 
 from kg_sentiment.linking.spans import SHAPE_BITS, Shape
-from kg_sentiment.linking.words import CONTENT, PLAIN_BELOW, word_facts
+from kg_sentiment.linking.words import CONTENT, FILLER_SHARE, FILLER_ZIPF, PLAIN_BELOW, word_facts
 from kg_sentiment.text import tokenize
 from kg_sentiment.text.scanner import IN_HASHTAG
 
 MOST_NAMES = 100_000
 _PRIOR_USES = 3  # everyday English counts as this many uses in the corpus
-_CALENDAR = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday", "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december"]
-_CALENDAR += [form for name in _CALENDAR for form in (name[:3], name[:4], f"{name}s")]
+_CALENDAR = (
+    "^((mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(days?)?|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?"
+    "|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)$"
+)
 
 
 def frequent_names(uses: pl.DataFrame) -> pl.DataFrame:
@@ -44,7 +46,12 @@ def frequent_names(uses: pl.DataFrame) -> pl.DataFrame:
     names = (
         forms.sort(["key", is_mixed_case, "count", "written"], descending=[False, True, True, False])
         .group_by("key", maintain_order=True)
-        .agg(pl.col("written").first(), pl.col(sums).sum(), pl.col("shapes").bitwise_or())
+        .agg(
+            pl.col("written").first(),
+            pl.col("written").get(pl.col("count").arg_max()).alias("usual"),
+            pl.col(sums).sum(),
+            pl.col("shapes").bitwise_or(),
+        )
         .filter(~pl.col("written").str.starts_with("$"))
     )
     # Between -1 and 1, and 0 throughout if no model looked.
@@ -85,15 +92,14 @@ def _describe(names: pl.DataFrame) -> pl.DataFrame:
     )
     tidy = pl.col("written").str.replace_many({"’": "'", "&amp;": "&", "&#39;": "'", "_": " "}).str.normalize("NFC")
     tidy = tidy.str.replace_all(r"\s+", " ").str.strip_chars("#@ ")
-    prior = _PRIOR_USES * pl.col("most_share")
+    share, capitals = pl.col("most_share"), pl.col("capitals")
+    seen_share = (_PRIOR_USES * share + capitals) / (_PRIOR_USES + capitals + pl.col("lower"))
+    is_filler = (pl.col("zipf") >= FILLER_ZIPF) & (share < FILLER_SHARE)  # its lower-case uses were not counted
     return (
         names.with_columns(row=pl.int_range(pl.len(), dtype=pl.Int32))
         .join(words, "row", maintain_order="left")
         .join(parts, "row", "left", maintain_order="left")
-        .with_columns(
-            text=tidy,
-            capital_share=(prior + pl.col("capitals")) / (_PRIOR_USES + pl.sum_horizontal("capitals", "lower")),
-        )
+        .with_columns(text=tidy, capital_share=pl.when(is_filler).then(share).otherwise(seen_share))
         .with_columns(
             lower_text=pl.coalesce("parts", pl.col("text").str.to_lowercase()),
             squashed=squashed(pl.col("text")),
@@ -101,7 +107,9 @@ def _describe(names: pl.DataFrame) -> pl.DataFrame:
             is_everyday=(pl.col("most_share") < PLAIN_BELOW)
             & ((pl.col("capital_share") < 0.5) | (pl.col("words") > 1)),
         )
-        .with_columns(letters=pl.col("squashed").str.len_chars(), is_calendar=pl.col("lower_text").is_in(_CALENDAR))
+        .with_columns(
+            letters=pl.col("squashed").str.len_chars(), is_calendar=pl.col("lower_text").str.contains(_CALENDAR)
+        )
         .drop("row", "parts")
     )
 

@@ -8,17 +8,18 @@ import numpy as np
 import polars as pl
 
 from kg_sentiment.graph import Graph
+from kg_sentiment.graph.terms import PREFIXES
 from kg_sentiment.linking.classes import Classes, local_name
 from kg_sentiment.linking.model import Model, usual_confidences
-from kg_sentiment.linking.spellings import Route, regional_spellings, short_forms, spellings
+from kg_sentiment.linking.spellings import Route, completed_spellings, longer_spellings, short_forms, spellings
 from kg_sentiment.linking.words import PLAIN_BELOW
 from kg_sentiment.text import english
 
-_MATCH_ROUTES = {"alias": Route.ALIAS, "redirect": Route.ALIAS, "disambiguation": Route.QUALIFIED}
 _SURE = 0.5  # from this confidence, an entity counts as named by the corpus
 _PLAUSIBLE = 0.02
 _MOST_REGIONS, _MOST_PAIRS = 4, 10_000
-_PROBES, _USUAL_CROWDING = 200, 0.25
+_PROBES, _USUAL_HITS = 200, 30
+_BAND = PREFIXES["dbo"] + "Band"
 _ENTITY_COLUMNS = {"iri": pl.String, "label": pl.String, "degree": pl.Int64, "family": pl.String, "is_name": pl.Boolean}
 
 
@@ -37,7 +38,11 @@ class Options:
         self.types: dict[str, tuple[str, ...]] = {}
         self.labels: dict[str, str] = {}
         self._entities = pl.DataFrame(schema=_ENTITY_COLUMNS)
-        self._sparseness = math.log(_USUAL_CROWDING / _crowding(graph))
+        probed = graph.candidates(_probes())
+        # In an encyclopedia many everyday words name something, and only popularity tells a match from chance. In a
+        # graph about one topic every degree is low, and yet a match is seldom chance.
+        self._sparseness = math.log(_USUAL_HITS / (len(probed) + 0.5))
+        lists_namesakes = sum(found[-1].match == "disambiguation" for found in probed.values()) > _PROBES / 20
 
         routes = self._look_up(spellings(names))
         self._learn([*routes["iri"].unique().to_list(), *pinned])
@@ -47,10 +52,13 @@ class Options:
         sure = pl.concat([sure, pins])
         named = sure.group_by("iri").agg(support=pl.col("count").sum()).join(self._entities, "iri")
 
-        regional = self._look_up(regional_spellings(names, self._regions(named)))
-        self._learn(regional["iri"].unique().to_list())
+        further = [completed_spellings(names, pairs)]
+        if not lists_namesakes:
+            further.append(longer_spellings(names, self._regions(named), sure["name"]))
+        longer = self._look_up(pl.concat(further))
+        self._learn(longer["iri"].unique().to_list())
         borrowed = short_forms(named).join(names.select("name", "squashed"), "squashed").select(routes.columns)
-        rows = self._rows(pl.concat([routes, regional, borrowed]))
+        rows = self._rows(pl.concat([routes, longer, borrowed]))
         own = pl.col("own").fill_null(0)
         rows = (
             rows.join(named.select("iri", "support"), "iri", "left", maintain_order="left", suffix="_all")
@@ -60,21 +68,17 @@ class Options:
         self.rows, self.ties = self._with_ties(rows, usual_confidences(model, rows), pairs)
 
     def _look_up(self, spelled: pl.DataFrame) -> pl.DataFrame:
-        found = self._graph.candidates(spelled["spelling"].unique().sort().to_list())
+        found = self._graph.candidates(spelled["spelling"].unique(maintain_order=True).to_list())
         candidates = [candidate for listed in found.values() for candidate in listed]
-        hits = pl.DataFrame(
-            {
-                "spelling": [spelling for spelling, listed in found.items() for _ in listed],
-                "iri": [iri for iri, _ in candidates],
-                "match": [_MATCH_ROUTES.get(match, Route.LABEL).value for _, match in candidates],
-            },
-            {"spelling": pl.String, "iri": pl.String, "match": pl.UInt8},
-        )
+        columns = {
+            "spelling": [spelling for spelling, listed in found.items() for _ in listed],
+            "iri": [iri for iri, _ in candidates],
+            "match": [match for _, match in candidates],
+        }
+        hits = spelled.join(pl.DataFrame(columns, dict.fromkeys(columns, pl.String)), "spelling")
         # A guess at the spelling, on top of a disambiguation page, is one guess too many.
-        hits = spelled.join(hits, "spelling").filter(
-            (pl.col("route") == Route.LABEL) | (pl.col("match") != Route.QUALIFIED)
-        )
-        return hits.select("name", "iri", route=pl.max_horizontal("route", "match"))
+        hits = hits.filter((pl.col("route") == Route.LABEL) | (pl.col("match") != "disambiguation"))
+        return hits.select("name", "iri", route=pl.max_horizontal("route", (pl.col("match") != "label").cast(pl.UInt8)))
 
     def _learn(self, iris: Iterable[str]) -> None:
         new = sorted(set(iris).difference(self.types))
@@ -85,7 +89,8 @@ class Options:
             new,
             [self.labels[iri] for iri in new],
             list(self._graph.degrees(new).values()),
-            [typing.family for typing in typings],
+            # Bands are named as works are: after anything.
+            ["Work" if typing.subtypes[:1] == (_BAND,) else typing.family for typing in typings],
             [typing.is_name for typing in typings],
         )
         self._entities = pl.concat(
@@ -143,13 +148,10 @@ def labels_of(graph: Graph | None, iris: list[str]) -> dict[str, str]:
     }
 
 
-def _crowding(graph: Graph) -> float:
-    """The share of everyday words that name something in the graph.
-
-    In an encyclopedia many do, and only popularity tells a match from chance. In a small graph about one topic, every
-    degree is low and yet a match is seldom chance.
-    """
+def _probes() -> list[str]:
+    """Everyday words of middling frequency, as titles."""
     words = english()
-    plain = [word for word in words.words[500:4000] if word.isalpha() and words.capitalised_share(word) < PLAIN_BELOW]  # type: ignore[operator]
-    probes = plain[:: len(plain) // _PROBES][:_PROBES]
-    return (len(graph.candidates(word.title() for word in probes)) + 0.5) / _PROBES
+    plain = [
+        word for word in words.words[500:4000] if word.isalpha() and (words.capitalised_share(word) or 0) < PLAIN_BELOW
+    ]
+    return [word.title() for word in plain[:: len(plain) // _PROBES][:_PROBES]]

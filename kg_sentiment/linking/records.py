@@ -1,9 +1,16 @@
-"""Mentions as plain records, for Python callers and for JSON Lines."""
+"""Mentions as plain records, for Python callers and as JSON Lines."""
 
+import json
+import os
+import sys
+from collections.abc import Iterable
 from typing import Any
 
+from kg_sentiment.atomic import replacing_file
 from kg_sentiment.linking.table import LinkTable
 from kg_sentiment.text import Corpus
+
+_NO_MENTIONS = '{"mentions": []}'
 
 
 def mention_records(table: LinkTable, corpus: Corpus) -> list[list[dict[str, Any]]]:
@@ -16,3 +23,18 @@ def mention_records(table: LinkTable, corpus: Corpus) -> list[list[dict[str, Any
             {"start": start, "end": end, "iri": entity.iri, "types": list(entity.types), "confidence": confidence}
         )
     return records
+
+
+def json_lines(table: LinkTable, corpus: Corpus) -> bytes:
+    lines = (json.dumps({"mentions": found}) if found else _NO_MENTIONS for found in mention_records(table, corpus))
+    return "".join(f"{line}\n" for line in lines).encode()
+
+
+def write_lines(chunks: Iterable[bytes], path: str | os.PathLike[str] | None) -> None:
+    """Write to a file that appears only once it is whole, or to standard output."""
+    if path is None or path == "-":
+        sys.stdout.buffer.writelines(chunks)
+        sys.stdout.buffer.flush()
+        return
+    with replacing_file(path) as staged, staged.open("wb") as file:
+        file.writelines(chunks)

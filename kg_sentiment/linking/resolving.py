@@ -14,6 +14,7 @@ from kg_sentiment.linking.spans import Shape, prefix_keys
 from kg_sentiment.linking.survey import Survey
 from kg_sentiment.linking.table import FORBIDDEN, Entity, NameTable, tie_codes
 from kg_sentiment.linking.targets import FORBID, TOPIC, Target, identify_targets, topic_id
+from kg_sentiment.linking.words import PLAIN_BELOW
 from kg_sentiment.text import tokenize
 from kg_sentiment.text.compiled import key_table
 
@@ -23,15 +24,20 @@ _TIE_COLUMNS = {"iri": pl.String, "other": pl.String}
 
 
 def resolve_names(
-    survey: Survey, graph: Graph | None, targets: list[Target], model: Model, min_confidence: float
+    survey: Survey,
+    graph: Graph | None,
+    targets: list[Target],
+    model: Model,
+    min_confidence: float,
+    look_up: bool = True,
 ) -> tuple[NameTable, pl.DataFrame]:
-    """The table, and the evidence for each of its options that is no target."""
+    """The table, and the evidence for each of its options that is no target. Without `look_up`, it has only targets."""
     names = frequent_names(survey.uses.total())
     ids, held = identify_targets(targets, graph)
     rows, ties = pl.DataFrame(schema=_OPTION_COLUMNS), pl.DataFrame(schema=_TIE_COLUMNS)
     logits = np.empty((0, len(Shape)))
     decided = pl.Series([row.key for row in targets if row.target], dtype=pl.UInt64).implode()
-    if graph:
+    if graph and look_up:
         undecided = names.filter(~pl.col("key").is_in(decided))
         options = Options(graph, model, undecided, survey.pairs.total(), _pinned_uses(names, targets, ids, held))
         rows, ties = options.rows, options.ties
@@ -88,15 +94,20 @@ def describe(iris: Iterable[str], graph: Graph | None, held: Collection[str]) ->
 def unlinked_names(names: pl.DataFrame, linked_keys: pl.Series) -> pl.DataFrame:
     """The handles, and the names that stand alone with capitals, that are frequent and have no link."""
     is_handle = pl.col("written").str.starts_with("@")
-    is_proper = ~pl.col("is_everyday") & ~pl.col("is_calendar") & (pl.col("capital_share") > 0.6)
+    is_proper = (
+        ~pl.col("is_everyday")
+        & ~pl.col("is_calendar")
+        & (pl.col("capital_share") > 0.6)
+        & (pl.col("least_share") >= PLAIN_BELOW / 2)
+    )
     is_proper &= (2 * pl.col("alone") >= pl.col("count")) & ~pl.col("lower_text").str.contains(
-        "[.,:&]|'s$| (and|to|in|on|at|for) "
+        "[.,:&]|'s$|^the | (and|to|in|on|at|for) "
     )
     return (
         names.filter(is_handle | is_proper, ~pl.col("key").is_in(linked_keys.implode()))
         .filter(pl.col("count") >= _LEAST_UNLINKED_USES)
         .sort("count", "written", descending=[True, False])
-        .select(name="written", target=pl.lit(None, pl.String), mentions="count")
+        .select(name="usual", target=pl.lit(None, pl.String), mentions="count")
         .head(_MOST_UNLINKED)
     )
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_sentiment.linking.words import CLOSER, CONTENT, FILLER, LINK, PLAIN, SIGN, TELLING, word_facts
+from kg_sentiment.linking.words import CLOSER, CONTENT, FILLER, LINK, PLAIN, SHORT, SIGN, TELLING, word_facts
 from kg_sentiment.text import Corpus, Token
-from kg_sentiment.text.compiled import ABSENT, EMPTY_KEY, KeyTable, extend_key, find, inlined, kernel, step
+from kg_sentiment.text.compiled import ABSENT, EMPTY_KEY, KeyTable, extend_key, find, inlined, kernel, step, text_keys
 from kg_sentiment.text.scanner import ALL_CAPITALS, CAPITALISED, IN_HASHTAG, NEW_LINE, OPENS_SENTENCE
 
 
@@ -39,12 +39,15 @@ class Tokens(NamedTuple):
     roles: np.ndarray
     marks: np.ndarray
     bounds: np.ndarray
+    full_stop: np.uint64  # its key
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Tokens":
         roles = word_facts(corpus.vocabulary).roles[corpus.ids]
         roles[corpus.marks & IN_HASHTAG > 0] = 0
-        return cls(corpus.vocabulary.keys[corpus.ids], corpus.kinds, roles, corpus.marks, corpus.bounds)
+        return cls(
+            corpus.vocabulary.keys[corpus.ids], corpus.kinds, roles, corpus.marks, corpus.bounds, text_keys(["."])[0]
+        )
 
 
 class Spans(NamedTuple):
@@ -116,18 +119,19 @@ def _could_be_name(tokens: Tokens, start: int, stop: int, first: int, end: int) 
         return roles[first] & CONTENT > 0 and (marks[first] & CAPITALISED > 0 or not roles[first] & FILLER)
     if not roles[last] & (CONTENT | CLOSER):
         return False
-    words = capitals = telling = stops = 0
+    words = capitals = telling = plain = joints = 0
     for token in range(first, end):
         words += roles[token] & CONTENT
         capitals += roles[token] & CONTENT and marks[token] & CAPITALISED
         telling += roles[token] & TELLING > 0
-        stops += tokens.kinds[token] == Token.STOP
-        if roles[token] & FILLER and not marks[token] & CAPITALISED:
-            return False
+        plain += roles[token] & PLAIN > 0
+        joints += token > first and roles[token] & (LINK | CLOSER) == LINK
     if capitals == words and words and marks[first] & CAPITALISED:
-        is_piece = (first > start and _looks_named(tokens, first - 1)) or (end < stop and _looks_named(tokens, end))
-        return stops <= 2 and (not is_piece or (end - first <= _LONGEST_PIECE and not stops))
-    return roles[first] & CONTENT > 0 and end - first <= _LONGEST_PIECE and not stops and 2 * telling >= words
+        if (first > start and _looks_named(tokens, first - 1)) or (end < stop and _looks_named(tokens, end)):
+            return end - first <= _LONGEST_PIECE and plain < words
+        ends_in_pronoun = roles[last] & (SHORT | FILLER) == SHORT | FILLER and tokens.kinds[last - 1] != Token.STOP
+        return joints <= 2 and not (ends_in_pronoun and joints)
+    return roles[first] & CONTENT > 0 and end - first <= _LONGEST_PIECE and not joints and telling == words
 
 
 @kernel
@@ -151,7 +155,7 @@ def _spans(tokens: Tokens, prefixes: KeyTable, is_whole: np.ndarray, is_open: bo
                     is_wanted = is_whole[node]
                 elif role & SIGN and end - first == 1:
                     is_wanted = True
-                elif not role & (CONTENT | LINK) or end - first > _LONGEST_NAME:
+                elif not role & (CONTENT | LINK) or end - first > _LONGEST_NAME or (tokens.keys[end - 1] == tokens.full_stop and not tokens.roles[end - 2] & SHORT):
                     break
                 elif not tokens.marks[end - 1] & CAPITALISED and (role & FILLER or not tokens.roles[first] & CONTENT):
                     if end - first == 1 or role & CONTENT:
@@ -184,16 +188,16 @@ def possible_names(corpus: Corpus) -> Spans:
     """Words, hashtags, handles, runs of capitalised words with their pieces, and phrases with a telling word."""
     nothing = KeyTable(np.empty(0, np.uint64), np.empty(0, np.int32))
     spans = _find_spans(corpus, nothing, np.empty(0, bool), True)
-    return spans.take(span_ends(corpus, spans) - corpus.starts[spans.firsts] <= _MOST_LETTERS)
+    return spans.take(span_ends(corpus, spans.firsts, spans.ends) - corpus.starts[spans.firsts] <= _MOST_LETTERS)
 
 
 def known_names(corpus: Corpus, prefixes: KeyTable, is_whole: np.ndarray) -> Spans:
     return _find_spans(corpus, prefixes, is_whole, False)
 
 
-def span_ends(corpus: Corpus, spans: Spans) -> np.ndarray:
-    """Where each span ends in its post, in code points."""
-    return np.maximum(corpus.ends[spans.ends - 1], corpus.ends[spans.firsts])
+def span_ends(corpus: Corpus, firsts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """Where each range of tokens ends in its post, in code points."""
+    return np.maximum(corpus.ends[ends - 1], corpus.ends[firsts])
 
 
 @kernel

@@ -13,22 +13,27 @@ class Route(IntEnum):
     """How a name leads to an entity."""
 
     LABEL = 0
-    ALIAS = 1  # or a redirect
-    QUALIFIED = 2  # a disambiguation page lists it, or its label adds to the name: "Arsenal F.C."
+    ALIAS = 1  # or a redirect, or a disambiguation page
+    QUALIFIED = 2  # its label adds to the name: "Arsenal F.C."
     SINGULAR = 3
     DEMONYM = 4  # "Australian"
     ABBREVIATION = 5
     IN_REGION = 6  # "Bozeman", in a corpus that speaks of Montana
+    COMPLETED = 7  # by the name beside it: "#Donald #Trump"
     # From the label of an entity that the corpus names elsewhere:
-    RESPELLED = 7  # "@starwars"
-    BASE = 8  # without its qualifier, or its subtitle alone
-    SURNAME = 9
-    FIRST_WORD = 10
-    LAST_WORD = 11
-    INITIALS = 12
+    RESPELLED = 8  # "@starwars"
+    BASE = 9  # without its qualifier, or its subtitle alone
+    SURNAME = 10
+    FIRST_WORD = 11
+    LAST_WORD = 12
+    INITIALS = 13
 
 
-_QUALIFIERS = ("{} F.C.", "FC {}", "{} Inc.", "The {}", "{} (band)", "{} (film)", "{} (TV series)", "{} (company)")
+_QUALIFIERS = (
+    ("FC ", ""),
+    ("The ", ""),
+    *(("", f" {end}") for end in ("F.C.", "Inc.", "(band)", "(film)", "(TV series)")),
+)
 _DEMONYM_ENDINGS = (
     ("ans?", "a"),
     ("ians?", ""),
@@ -63,6 +68,9 @@ _ABBREVIATIONS = {
 }
 
 
+_MOST_COMPLETED = 2000
+
+
 def _first_upper(text: pl.Expr) -> pl.Expr:
     return text.str.head(1).str.to_uppercase() + text.str.slice(1)
 
@@ -80,7 +88,9 @@ def _proper(names: pl.DataFrame) -> pl.DataFrame:
     """The short names that stand alone with a capital."""
     is_proper = (pl.col("alone") > 0) & (pl.col("capital_share") >= 2 * PLAIN_BELOW)
     return names.filter(
-        is_proper | pl.col("written").str.starts_with("#"), ~pl.col("is_everyday"), pl.col("words") <= 2
+        is_proper | pl.col("written").str.starts_with("#") & (pl.col("count") > 1),
+        ~pl.col("is_everyday"),
+        pl.col("words") <= 2,
     )
 
 
@@ -101,7 +111,6 @@ def spellings(names: pl.DataFrame) -> pl.DataFrame:
         *_spelled(names.filter(is_short), Route.LABEL, text.str.to_uppercase()),
         *_spelled(names.filter(lower.str.contains(r"\.\w$| (inc|jr|corp)$")), Route.LABEL, text + ".", lower + "."),
         *_spelled(plurals, Route.SINGULAR, _first_upper(stem)),
-        *_spelled(proper, Route.QUALIFIED, *(pl.format(pattern, title) for pattern in _QUALIFIERS)),
         *_spelled(
             names.filter(pl.col("squashed").is_in(list(abbreviated))),
             Route.ABBREVIATION,
@@ -111,15 +120,32 @@ def spellings(names: pl.DataFrame) -> pl.DataFrame:
     for ending, root in _DEMONYM_ENDINGS:
         demonyms = proper.filter(lower.str.contains(rf"\w{{3}}{ending}$"))
         rows += _spelled(demonyms, Route.DEMONYM, title.str.replace(f"{ending}$", root))
-    return pl.concat(rows).unique()
+    return pl.concat(rows)
 
 
-def regional_spellings(names: pl.DataFrame, regions: Sequence[str]) -> pl.DataFrame:
-    """Each proper name as a place within each region: "Bozeman, Montana" and "Victoria (Australia)"."""
-    proper = _proper(names).with_columns(title=_title(pl.col("lower_text")))
-    endings = [ending for region in regions for ending in (f", {region}", f" ({region})")]
-    ended = proper.select("name", "title").join(pl.DataFrame({"ending": endings}, {"ending": pl.String}), how="cross")
-    return _spelled(ended, Route.IN_REGION, pl.col("title") + pl.col("ending"))[0]
+def longer_spellings(names: pl.DataFrame, regions: Sequence[str], settled: pl.Series) -> pl.DataFrame:
+    """What a disambiguation page would list, for graphs that have none: "Arsenal F.C." and "Bozeman, Montana"."""
+    proper, title = _proper(names).with_columns(title=_title(pl.col("lower_text"))), pl.col("title")
+    qualified = (before + title + after for before, after in _QUALIFIERS)
+    placed = [title + f", {region}" for region in regions] + [title + f" ({region})" for region in regions[:1]]
+    unsettled = proper.filter(~pl.col("name").is_in(settled.implode()), pl.col("is_listed") | (pl.col("words") == 1))
+    return pl.concat(
+        _spelled(proper.filter(pl.col("words") == 1), Route.QUALIFIED, *qualified)
+        + _spelled(unsettled, Route.IN_REGION, *placed)
+    )
+
+
+def completed_spellings(names: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
+    """Names that stand near each other, as the halves of one: a town and its state, a series and a title."""
+    titles = names.select("name", "key", title=_title(pl.col("lower_text")))
+    near = pairs.join(titles, left_on="left", right_on="key").join(titles, left_on="right", right_on="key")
+    near = near.top_k(_MOST_COMPLETED, by=["count", "left", "right"])
+    halves = (pl.col("title"), pl.col("title_right"))
+    seconds = near.with_columns(name="name_right")
+    return pl.concat(
+        _spelled(near, Route.COMPLETED, pl.format("{}, {}", *halves))
+        + _spelled(seconds, Route.COMPLETED, pl.format("{} {}", *halves), pl.format("{}: {}", *halves))
+    )
 
 
 def short_forms(entities: pl.DataFrame) -> pl.DataFrame:
@@ -128,14 +154,14 @@ def short_forms(entities: pl.DataFrame) -> pl.DataFrame:
     entities = entities.with_columns(base=pl.col("label").str.replace(r"( \(.*\)|, .*| (A?\.?F\.C\.|Inc\.))$", ""))
     entities = entities.with_columns(words=base.str.split(" "))
     long = entities.filter(words.list.len() > 1, "is_name")
-    is_person = pl.col("family") == "Person"
+    is_person = pl.col("family").eq_missing("Person")
     forms = [
         (entities, Route.RESPELLED, pl.col("label")),
         (entities.filter(base != pl.col("label")), Route.BASE, base),
         (entities, Route.BASE, base.str.extract("(?:: |^The )(.+)")),
         (long.filter(is_person), Route.SURNAME, words.list.last()),
         (long.filter(~is_person), Route.LAST_WORD, words.list.last()),
-        (long, Route.FIRST_WORD, words.list.first()),
+        (long.filter(pl.col("family").ne_missing("Place")), Route.FIRST_WORD, words.list.first()),
         (long.filter(~is_person), Route.INITIALS, base.str.replace_all(r"\P{Lu}", "")),
     ]
     return pl.concat(

@@ -8,7 +8,7 @@ import polars as pl
 from kg_sentiment.linking.counts import Counts
 from kg_sentiment.linking.ner import recognised
 from kg_sentiment.linking.spans import SHAPE_BITS, Shape, Spans, longest_first, possible_names, span_ends
-from kg_sentiment.linking.writings import writings
+from kg_sentiment.linking.writings import Writings
 from kg_sentiment.text import Corpus
 
 NEIGHBOURS = 2  # how many names to each side of a mention are its context
@@ -35,20 +35,24 @@ class Surveyor:
 
     def __call__(self, corpus: Corpus) -> Survey:
         spans = possible_names(corpus)
-        posts, starts, ends = corpus.posts[spans.firsts], corpus.starts[spans.firsts], span_ends(corpus, spans)
-        uses = pl.DataFrame(
-            {
-                "key": spans.keys,
-                "written": writings(corpus, posts, starts, ends),
-                "manner": spans.manners,
-                "count": np.ones(len(posts), np.uint32),
-                "recognised": recognised(self.ner, corpus.texts, posts, starts, ends).astype(np.uint32),
-            }
+        posts, starts, ends = (
+            corpus.posts[spans.firsts],
+            corpus.starts[spans.firsts],
+            span_ends(corpus, spans.firsts, spans.ends),
         )
+        writings = Writings(corpus, posts, starts, ends)
+        columns = {
+            "use": writings.keys() + spans.manners,
+            "recognised": recognised(self.ner, corpus.texts, posts, starts, ends),
+        }
+        uses = pl.DataFrame(columns).with_row_index().group_by("use")
+        counted = uses.agg(pl.first("index"), pl.sum("recognised"), count=pl.len())
+        examples = counted.drop_in_place("index").to_numpy()
+        carried = {"key": spans.keys[examples], "manner": spans.manners[examples], "written": writings.texts(examples)}
         kept = [sendable(text) for text in corpus.texts if text and text.strip()] if self.keeps_texts else []
         texts = pl.DataFrame({"text": pl.Series(kept, dtype=pl.String), "count": np.ones(len(kept), np.uint32)})
         return Survey(
-            Counts.of(uses, "key", "written", "manner"),
+            Counts((counted.hstack(pl.DataFrame(carried)),), ("use",), tuple(carried)),
             Counts.of(_pairs(spans, posts), "left", "right"),
             Counts.of(texts, "text"),
         )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from kg_sentiment.linking.model import shares
+from kg_sentiment.linking.model import CERTAIN, shares
 from kg_sentiment.linking.spans import (
     AFTER_CAPITAL,
     BEFORE_CAPITAL,
@@ -24,7 +24,8 @@ from kg_sentiment.text import Corpus
 from kg_sentiment.text.compiled import ABSENT, KeyTable
 
 FORBIDDEN = ABSENT  # in place of an entity
-_NEIGHBOUR_CONFIDENCE = 0.2
+ALMOST_CERTAIN = 0.9999  # a confidence of 1 is for targets alone
+_NEIGHBOUR_CONFIDENCE = 0.1
 
 
 class Entity(NamedTuple):
@@ -53,6 +54,15 @@ class Mentions:
         return len(self.posts)
 
 
+class Matches(NamedTuple):
+    """Ranges of tokens that do not overlap. Those of forbidden names are still among them."""
+
+    firsts: np.ndarray
+    ends: np.ndarray
+    entities: np.ndarray
+    confidences: np.ndarray
+
+
 @dataclass(frozen=True)
 class LinkTable(ABC):
     """A corpus's names, resolved. It can be pickled, and used from several threads.
@@ -65,8 +75,14 @@ class LinkTable(ABC):
     entities: list[Entity]
     unlinked: pl.DataFrame
 
+    def mentions(self, corpus: Corpus) -> Mentions:
+        matches = self.matches(corpus)
+        firsts, ends, entities, confidences = (column[matches.entities != FORBIDDEN] for column in matches)
+        spans = (corpus.starts[firsts], span_ends(corpus, firsts, ends))
+        return Mentions(corpus.posts[firsts], firsts, ends, *spans, entities, confidences, self._are_names[entities])
+
     @abstractmethod
-    def mentions(self, corpus: Corpus) -> Mentions: ...
+    def matches(self, corpus: Corpus) -> Matches: ...
 
     @cached_property
     def _are_names(self) -> np.ndarray:
@@ -94,14 +110,10 @@ class NameTable(LinkTable):
     ties: np.ndarray  # sorted codes of the pairs of entities that the graph joins
     min_confidence: float
 
-    def mentions(self, corpus: Corpus) -> Mentions:
+    def matches(self, corpus: Corpus) -> Matches:
         spans, readings = self.read(corpus)
         chosen, entities, confidences = self._choose(spans, readings, self.min_confidence)
-        is_linked = entities != FORBIDDEN
-        spans, entities = spans.take(chosen[is_linked]), entities[is_linked]
-        firsts = spans.firsts
-        columns = (corpus.posts[firsts], firsts, spans.ends, corpus.starts[firsts], span_ends(corpus, spans))
-        return Mentions(*columns, entities, confidences[is_linked], self._are_names[entities])
+        return Matches(spans.firsts[chosen], spans.ends[chosen], entities, confidences)
 
     def read(self, corpus: Corpus) -> tuple[Spans, Readings]:
         """Every span that spells a name, and its options with their context in the post."""
@@ -113,7 +125,7 @@ class NameTable(LinkTable):
         context[:, 0], context[:, 1] = manners & AFTER_CAPITAL, manners & BEFORE_CAPITAL
         readings = Readings(owners, options, manners & SHAPE_BITS, context)
 
-        likely, entities, _ = self._choose(spans, readings, _NEIGHBOUR_CONFIDENCE, keep_doubtful=True)
+        likely, entities, _ = self._choose(spans, readings, _NEIGHBOUR_CONFIDENCE)
         lefts, rights = near_pairs(corpus.posts[spans.firsts[likely]])
         here, there = np.concatenate([lefts, rights]), np.concatenate([rights, lefts])
         is_useful = (entities[there] != FORBIDDEN) & (names[likely[here]] != names[likely[there]])
@@ -124,19 +136,17 @@ class NameTable(LinkTable):
         context[rows[own == others], 3] = True
         return spans, readings
 
-    def _choose(
-        self, spans: Spans, readings: Readings, least: float, keep_doubtful: bool = False
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _choose(self, spans: Spans, readings: Readings, least: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The spans that become mentions, their entities and their confidences."""
         logits = self.logits[readings.options, readings.shapes]
         logits = logits + (readings.context * self.context_weights.T[readings.shapes]).sum(axis=1)
         confidences = shares(logits, readings.spans).round(4)
+        confidences[(confidences == 1) & (logits < CERTAIN / 2)] = ALMOST_CERTAIN
         order = np.lexsort((-confidences, readings.spans))
         best = order[np.diff(readings.spans, prepend=ABSENT) > 0]
-        chosen = np.flatnonzero(confidences[best] >= (least / 10 if keep_doubtful else least))
+        chosen = np.flatnonzero(confidences[best] >= least)
         chosen = chosen[longest_first(spans.firsts[chosen], spans.ends[chosen])]
-        entities, confidences = self.option_entities[readings.options[best[chosen]]], confidences[best[chosen]]
-        return chosen, np.where(confidences >= least, entities, FORBIDDEN), confidences
+        return chosen, self.option_entities[readings.options[best[chosen]]], confidences[best[chosen]]
 
 
 def tie_codes(entities: np.ndarray, others: np.ndarray) -> np.ndarray:

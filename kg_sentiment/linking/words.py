@@ -14,14 +14,18 @@ LINK = 2  # may stand within a name without a capital: "of", "&", a number
 CLOSER = 4  # a link that may also end one: "McDonald's", "Xbox 360"
 PLAIN = 8  # seldom written with a capital
 FILLER = 16  # so common that no name in lower case starts or ends with it
-TELLING = 32  # rare, or mostly a name: worth looking up in a lower-case phrase
+TELLING = 32  # rare, or often in names: a phrase without capitals is made of these alone
 SIGN = 64  # a hashtag or a handle
+SHORT = 128  # a full stop after it need not end the name: "St. Louis"
 
-SMALL_WORDS = ["a", "al", "an", "and", "at", "bin", "da", "de", "del", "der", "di", "du", "for", "in", "la", "le", "of", "on", "the", "to", "van", "von"]
+SMALL_WORDS = (
+    "a", "al", "an", "and", "at", "bin", "da", "de", "del", "der", "di", "du", "for", "in", "la", "le", "of", "on",
+    "the", "to", "van", "von",
+)  # fmt: skip
 PLAIN_BELOW = 0.25  # the capitalised share
 UNLISTED_ZIPF, UNLISTED_SHARE = 2.5, 0.7
-_FILLER_ZIPF, _FILLER_SHARE = 5.5, 0.1
-_TELLING_ZIPF, _TELLING_SHARE = 4.75, 0.4
+FILLER_ZIPF, FILLER_SHARE = 5.5, 0.1
+_TELLING_ZIPF, _TELLING_SHARE = 4.75, 0.12
 
 
 class WordFacts(NamedTuple):
@@ -58,12 +62,14 @@ def word_facts(vocabulary: Vocabulary) -> WordFacts:
     zipfs = np.where(is_listed, all_zipfs[rows], UNLISTED_ZIPF)
     shares = np.where(is_listed, all_shares[rows], UNLISTED_SHARE)
 
-    is_closer = (vocabulary.kinds == Token.NUMBER) | (vocabulary.keys == text_keys(["'s"])[0])
+    is_unsigned = vocabulary.letters[vocabulary.bounds[:-1]] >= ord("0")
+    is_closer = (vocabulary.kinds == Token.NUMBER) & is_unsigned | (vocabulary.keys == text_keys(["'s"])[0])
     is_link = is_closer | np.isin(vocabulary.keys, text_keys([*SMALL_WORDS, *"&.,:"]))
     is_content = (vocabulary.kinds == Token.WORD) & ~is_link
     roles = CONTENT * is_content | LINK * is_link | CLOSER * is_closer
     roles |= PLAIN * (is_content & (shares < PLAIN_BELOW))
-    roles |= FILLER * (is_content & (zipfs >= _FILLER_ZIPF) & (shares < _FILLER_SHARE))
+    roles |= FILLER * (is_content & (zipfs >= FILLER_ZIPF) & (shares < FILLER_SHARE))
     roles |= TELLING * (is_content & ((zipfs < _TELLING_ZIPF) | (shares >= _TELLING_SHARE)))
     roles |= SIGN * np.isin(vocabulary.kinds, (Token.HASHTAG, Token.HANDLE))
+    roles |= SHORT * (is_content & (np.diff(vocabulary.bounds) <= 2))
     return WordFacts(zipfs, shares, is_listed, roles.astype(np.uint8))

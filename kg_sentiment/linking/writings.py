@@ -4,9 +4,37 @@ import numpy as np
 import polars as pl
 
 from kg_sentiment.text import Corpus
-from kg_sentiment.text.compiled import bounds_of, code_points, kernel
+from kg_sentiment.text.compiled import bounds_of, code_points, kernel, key_of
 
-_SEPARATOR = 0x0A  # no name runs over a line break
+_SEPARATOR = 0x0A
+
+
+class Writings:
+    """The text of spans, which are given in code points within their posts."""
+
+    def __init__(self, corpus: Corpus, posts: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> None:
+        texts = [text or "" for text in corpus.texts]
+        offsets = bounds_of(texts)[posts]
+        self._points, self._starts, self._ends = code_points("".join(texts)), offsets + starts, offsets + ends
+
+    def keys(self) -> np.ndarray:
+        """Equal for equal texts, in any corpus."""
+        return _keys(self._points, self._starts, self._ends)
+
+    def texts(self, chosen: np.ndarray | slice = slice(None)) -> pl.Series:
+        starts, ends = self._starts[chosen], self._ends[chosen]
+        joined = (
+            _gather(self._points, starts, ends, int((ends - starts).sum())).tobytes().decode("utf-32-le", "replace")
+        )
+        return pl.Series([joined]).str.split(chr(_SEPARATOR)).explode().head(len(starts))
+
+
+@kernel
+def _keys(points: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    keys = np.empty(len(starts), np.uint64)
+    for piece in range(len(starts)):
+        keys[piece] = key_of(points, starts[piece], ends[piece])
+    return keys
 
 
 @kernel
@@ -20,12 +48,3 @@ def _gather(points: np.ndarray, starts: np.ndarray, ends: np.ndarray, size: int)
         gathered[length] = _SEPARATOR
         length += 1
     return gathered
-
-
-def writings(corpus: Corpus, posts: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> pl.Series:
-    """The text of each span, which is given in code points within its post."""
-    texts = [text or "" for text in corpus.texts]
-    offsets = bounds_of(texts)[posts]
-    gathered = _gather(code_points("".join(texts)), offsets + starts, offsets + ends, int((ends - starts).sum()))
-    joined = gathered.tobytes().decode("utf-32-le", "replace")
-    return pl.Series("written", [joined]).str.split(chr(_SEPARATOR)).explode().head(len(posts))

@@ -1,0 +1,49 @@
+import logging
+
+import click
+
+from kg_sentiment.cli.graph_options import GraphChoice, graph_options
+from kg_sentiment.cli.link_options import LinkChoice, link_options
+from kg_sentiment.cli.post_options import posts_argument, text_column_option
+
+logger = logging.getLogger(__name__)
+
+_SHOWN_NAMES = 10
+
+
+@click.command()
+@posts_argument
+@click.option("--out", metavar="FILE", help="JSON Lines, one line a post. By default they are printed.")
+@click.option("--unlinked", metavar="FILE", help="Write the frequent names without a link here, as a targets file.")
+@text_column_option
+@link_options
+@graph_options()
+def link(
+    posts: tuple[str, ...],
+    out: str | None,
+    unlinked: str | None,
+    text_column: str | None,
+    link_choice: LinkChoice,
+    graph_choice: GraphChoice,
+) -> None:
+    """Link the names in posts to entities."""
+    from functools import reduce
+    from operator import add
+
+    from kg_sentiment.linking import Linker
+    from kg_sentiment.linking.records import json_lines, write_lines
+    from kg_sentiment.stream import stream_files
+    from kg_sentiment.tables import TableWriter
+
+    stream = stream_files(posts, text_column)
+    unlinked_writer = TableWriter(unlinked) if unlinked else None
+    with graph_choice.open(posts[0]) as graph:
+        linker = Linker(graph, cache=graph_choice.settings["cache"], **link_choice.settings)
+        table = linker.resolve(reduce(add, stream.map(lambda chunk: linker.surveyor(chunk.corpus))))
+    write_lines(stream.map(lambda chunk: json_lines(table, chunk.corpus), "Linking"), out)
+    if unlinked_writer:
+        with unlinked_writer as writer:
+            writer.write(table.unlinked)
+    elif len(table.unlinked):
+        names = ", ".join(f"{name} ({uses})" for name, _, uses in table.unlinked.head(_SHOWN_NAMES).iter_rows())
+        logger.info("Frequent names without a link: %s. --unlinked FILE writes them as a targets file.", names)

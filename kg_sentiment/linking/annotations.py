@@ -1,0 +1,77 @@
+"""A link table made of a service's annotations of each post, beside the user's targets."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from kg_sentiment.graph import Graph
+from kg_sentiment.linking.classes import typing_without_tree
+from kg_sentiment.linking.resolving import describe
+from kg_sentiment.linking.spans import longest_first
+from kg_sentiment.linking.survey import sendable
+from kg_sentiment.linking.table import LinkTable, Matches
+from kg_sentiment.text import Corpus, Token
+from kg_sentiment.text.scanner import IN_HASHTAG
+
+
+class Annotation(NamedTuple):
+    start: int  # in code points
+    end: int
+    iri: str
+    confidence: float
+    types: Sequence[str]
+
+
+@dataclass(frozen=True)
+class AnnotationTable(LinkTable):
+    targets: LinkTable  # its entities come first in `entities`
+    spans: Mapping[str, list[tuple[int, int, int, float]]]  # by text: start, end, entity and confidence
+
+    def matches(self, corpus: Corpus) -> Matches:
+        """Annotations widen to whole tokens. The longest wins; then a target, the more confident, the first IRI."""
+        rows = [
+            (post, *span) for post, text in enumerate(corpus.texts) for span in self.spans.get(sendable(text or ""), ())
+        ]
+        table = np.array(rows, float).reshape(-1, 5)
+        posts, starts, ends, entities = table[:, :4].astype(np.int64).T
+        whole = np.flatnonzero(corpus.marks & IN_HASHTAG == 0)
+        places = corpus.posts[whole].astype(np.int64) << 32
+        tokens = np.append(whole, len(corpus.ids))
+        firsts = tokens[np.searchsorted(places | corpus.ends[whole], posts << 32 | starts, "right")]
+        stops = tokens[np.searchsorted(places | corpus.starts[whole], posts << 32 | ends)]
+        is_usable = (firsts < stops) & (np.append(corpus.kinds, Token.URL)[firsts] != Token.URL)
+
+        annotated = (column[is_usable] for column in (firsts, stops, entities, table[:, 4]))
+        both = Matches(*map(np.concatenate, zip(self.targets.matches(corpus), annotated, strict=True)))
+        order = np.lexsort((-both.confidences, both.ends, both.firsts))
+        order = order[longest_first(both.firsts[order].astype(np.int32), both.ends[order].astype(np.int32))]
+        return Matches(*(column[order] for column in both))
+
+
+def with_annotations(
+    targets: LinkTable, annotations: Mapping[str, Sequence[Annotation]], graph: Graph | None
+) -> AnnotationTable:
+    """Types come from the graph where it holds the entity, else from the service."""
+    stated = {annotation.iri: annotation.types for found in annotations.values() for annotation in found}
+    held = graph.identify(sorted(stated)) if graph else {}
+    entities = list(targets.entities)
+    new = sorted({held.get(iri, iri) for iri in stated}.difference(entity.iri for entity in entities))
+    for entity in describe(new, graph, set(held.values())):
+        if not entity.in_graph:
+            typing = typing_without_tree(stated[entity.iri], entity.label)
+            entity = entity._replace(types=typing.types, subtypes=typing.subtypes, is_name=typing.is_name)
+        entities.append(entity)
+    numbers = {entity.iri: number for number, entity in enumerate(entities)}
+    spans = {
+        text: [
+            (start, end, numbers[held.get(iri, iri)], confidence) for start, end, iri, confidence, _ in sorted(found)
+        ]
+        for text, found in annotations.items()
+        if found
+    }
+    linked = {text[start:end].lower() for text, found in spans.items() for start, end, _, _ in found}
+    is_linked = pl.col("name").str.to_lowercase().str.strip_chars_start("@#").is_in(sorted(linked))
+    return AnnotationTable(entities, targets.unlinked.filter(~is_linked), targets, spans)
