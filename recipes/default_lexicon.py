@@ -23,7 +23,7 @@ from kg_sentiment.text import Corpus, Token, english, tokenize
 
 TARGET = Path(__file__).parent.parent / "kg_sentiment" / "lexicon" / "default.tsv"
 DICTIONARY = Path("/usr/share/dict/american-english")  # Debian's wamerican; its names are capitalised
-SETTINGS = Settings(scale=4.0, neutral_prior=0.5, neutral_band=1.3, length_damping=0.5)
+SETTINGS = Settings(scale=4.0, neutral_prior=0.5, neutral_band=1.4, length_damping=0.5)
 FUNCTION_WORDS = {entry.term: entry for entry in function_words(SETTINGS)}
 LEAST_SCORE = 0.15
 LEAST_PHRASE_USES, LEAST_PHRASE_SURPRISE = 40, 0.5
@@ -32,6 +32,8 @@ LEAST_PHRASE_USES, LEAST_PHRASE_SURPRISE = 40, 0.5
 SHORT_FORMS_KEPT = set(
     "lol lmao rofl wtf wth smh ffs ftw thx tnx ily ilu bff fav xd ok ugh meh grrr zzz gr8 h8".split()
 )
+# Model-labelled nuisances that both lexicons lack, so that "no fee" and "no queues" are not read as complaints.
+MISSING_SEEDS = dict.fromkeys("fee fees surcharge surcharges queue queues hassle hassles".split(), -1.7)
 # Model-labelled idioms, whose words mislead one by one.
 IDIOMS = {
     "fed up": -2.6, "looking forward": 2.2, "look forward": 2.0, "well done": 2.8, "let down": -2.4, "rip off": -2.6,
@@ -50,6 +52,7 @@ def seed_scores() -> dict[str, float]:
         is_code = re.fullmatch(r"[a-z]{1,3}|[a-z]*\d[a-z\d)]*", term) and (term not in dictionary or len(term) < 3)
         return bool(is_code) and term not in SHORT_FORMS_KEPT and term not in afinn
 
+    afinn |= MISSING_SEEDS
     seeds = {term: np.mean([side[term] for side in (vader, afinn) if term in side]) for term in vader | afinn}
     listed = Lexicon(Entry(term, score) for term, score in seeds.items() if not is_misleading(term))
     return {entry.term: float(entry.score) for entry in listed.without_duplicates() if entry.term not in GROUP_WORDS}

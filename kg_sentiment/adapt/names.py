@@ -8,84 +8,99 @@ from typing import NamedTuple
 import numpy as np
 
 from kg_sentiment.adapt.enrichment import Context
-from kg_sentiment.adapt.evidence import CASE_TELLS, FOLLOWS_DIRECTLY, IS_ALL_CAPITALS, IS_CAPITALISED, Role
+from kg_sentiment.adapt.evidence import (
+    CASE_TELLS,
+    FOLLOWS_DIRECTLY,
+    IS_ALL_CAPITALS,
+    IS_CAPITALISED,
+    Evidence,
+    Role,
+)
 from kg_sentiment.adapt.revision import holding_any
-from kg_sentiment.lexicon import SCORED_KINDS, Entry, Kind, Lexicon
+from kg_sentiment.lexicon import Entry, Kind, Lexicon
 from kg_sentiment.text import english
 
 _LEAST_USES = 3
-_NAME_SHARE = 0.6  # of a word's uses that show its case
-_SURE_SHARE = 0.8
+_MOSTLY, _NEARLY_ALWAYS = 0.6, 0.8  # shares of the uses that show a word's case
+_EVERYDAY = 0.25  # a word that English at large capitalises less often than this is seldom a name
+_UNCASED = 0.01  # a corpus with a smaller share of capitals was put in lower case
 _COMMON_HANDLE = 0.01  # of the posts
-_STRONG_SHARE = 0.5  # of the scale: people capitalise "Love" and "Happy" for effect
 
 
 class Names(NamedTuple):
     is_name: np.ndarray  # by term: scores 0
     is_doubtful: np.ndarray  # by term: perhaps a name, so it learns nothing
-    entries: list[Entry]  # names of several words
+    entries: list[Entry]  # names of two words
 
 
 def find_names(context: Context, lexicon: Lexicon, kinds: np.ndarray) -> Names:
     evidence, size = context.evidence, len(context.evidence.keys)
-    terms, roles, kinds = evidence.terms, evidence.roles, kinds[:size]
-    is_word = ((roles == Role.WORD) | (kinds == Kind.WORD)) & np.array([term[:1].isalpha() for term in terms], bool)
-    tells, capitals = evidence.count(CASE_TELLS), evidence.count(CASE_TELLS | IS_CAPITALISED)
-    uses, acronyms = evidence.count(0), evidence.count(IS_ALL_CAPITALS)
-    usual = np.zeros(size)
+    terms, roles = evidence.terms, evidence.roles
+    is_word = (roles == Role.WORD) | (kinds[:size] == Kind.WORD)
+    is_word[is_word] = [term[0].isalpha() and term != "i" and not term.startswith("i'") for term in terms[is_word]]
+    usual = np.full(size, np.nan)
     if lexicon.settings.language == "en":
-        usual[is_word] = [english().capitalised_share(term) or 0 for term in terms[is_word]]
-    is_listed = roles == Role.ENTRY
-    is_strong = abs(evidence.priors) > _STRONG_SHARE * lexicon.settings.scale
+        usual[is_word] = [english().capitalised_share(term) for term in terms[is_word]]
+    is_opinion = abs(evidence.priors) > lexicon.settings.scale / 4
+    uses, tells, capitals = evidence.count(0), evidence.count(CASE_TELLS), evidence.count(CASE_TELLS | IS_CAPITALISED)
 
-    # A listed word needs more proof than an unknown one, since a false name silences it.
-    least_share = np.where(is_strong, _SURE_SHARE, _NAME_SHARE)
-    is_name = (
-        (capitals >= _LEAST_USES * (1 + is_strong))
-        & (capitals > least_share * tells)
-        & (tells * 10 >= uses * is_listed)
+    # A false name silences a word, so an everyday opinion must be capitalised on its own, not as part of "Happy Hour".
+    needs_proof = is_opinion & ~(usual >= _EVERYDAY)
+    proofs = np.where(needs_proof, _lone_capitals(evidence), capitals)
+    is_name = (proofs >= _LEAST_USES * (1 + needs_proof)) & (
+        proofs > np.where(needs_proof, _NEARLY_ALWAYS, _MOSTLY) * tells
     )
-    is_name |= ~is_listed & (acronyms >= _LEAST_USES) & (acronyms > _SURE_SHARE * uses) & (usual > 0.5)
-    handles = terms[(roles == Role.HANDLE) & (evidence.support >= max(_COMMON_HANDLE * len(evidence), 10))]
-    bare_handles = {handle[1:] for handle in handles}
-    labels = {e.label.lower() for term, e in context.entities.items() if e.is_name and " " not in e.label}
-    is_name |= np.array([term in bare_handles for term in terms], bool) & (~is_strong | (capitals > 0.3 * tells))
-    is_name &= is_word & ~_is_pronoun(terms, is_name)
+    is_name &= ~is_opinion | (5 * tells >= uses)
+    is_acronym = evidence.count(IS_ALL_CAPITALS) >= np.maximum(_NEARLY_ALWAYS * uses, _LEAST_USES)
+    is_name |= is_acronym & (evidence.priors == 0) & ~(usual < _EVERYDAY)
+    is_common = evidence.support >= max(_COMMON_HANDLE * len(evidence), 10)
+    handles = {handle[1:] for handle in terms[(roles == Role.HANDLE) & is_common]}
+    is_name |= np.array([term in handles for term in terms], bool) & ~needs_proof
+    is_name &= is_word
 
-    is_doubtful = is_name | (is_word & ~is_listed & ((usual > _NAME_SHARE) | (capitals > _NAME_SHARE * tells)))
-    is_doubtful |= is_word & ~is_listed & np.array([term in labels for term in terms], bool)
+    expected = np.nan_to_num(usual, nan=0.5)
+    if capitals.sum() > _UNCASED * tells.sum():
+        shares = (capitals + 2 * expected) / (tells + 2)
+        is_doubtful = (shares > _MOSTLY) | ((expected > _NEARLY_ALWAYS) & (shares > _EVERYDAY))
+    else:
+        is_doubtful = expected > _NEARLY_ALWAYS
+    labels = {entity.label.lower() for entity in context.entities.values() if entity.is_name}
+    is_doubtful |= np.array([term in labels for term in terms], bool) & ~(usual < _MOSTLY)
+    is_doubtful = is_name | (is_doubtful & is_word & (roles == Role.WORD))
     tags = np.flatnonzero(roles == Role.HASHTAG)
-    is_doubtful[tags] = holding_any(terms[tags], {*terms[is_name], *bare_handles})
+    bodies = {label.replace(" ", "") for label in labels}
+    is_doubtful[tags] = holding_any(terms[tags], {*terms[is_name], *handles})
+    is_doubtful[tags] |= np.array([tag[1:] in bodies for tag in terms[tags]], bool)
 
-    def padded(flags: np.ndarray) -> np.ndarray:
-        return np.append(flags, np.zeros(len(context) - size, bool))
-
-    is_free = is_word & np.array([kind is None or kind in SCORED_KINDS for kind in kinds], bool)
-    return Names(padded(is_name), padded(is_doubtful), _two_word_names(context, is_name, is_free))
-
-
-def _is_pronoun(terms: np.ndarray, candidates: np.ndarray) -> np.ndarray:
-    found = np.zeros(len(terms), bool)
-    found[candidates] = [term == "i" or term.startswith("i'") for term in terms[candidates]]
-    return found
+    # Only a name that English knows may take an opinion into it: "Great Britain", but not "Cancelled Flightt".
+    pairs = _two_word_names(evidence, is_name, is_word)
+    pairs = pairs[~is_opinion[pairs].any(axis=1) | ((usual > _MOSTLY) & is_name)[pairs].any(axis=1)]
+    entries = [Entry(f"{first.capitalize()} {second.capitalize()}", 0.0, Kind.NAME) for first, second in terms[pairs]]
+    padding = (0, len(context) - size)
+    return Names(np.pad(is_name, padding), np.pad(is_doubtful, padding), entries)
 
 
-def _two_word_names(context: Context, is_name: np.ndarray, is_word: np.ndarray) -> list[Entry]:
-    """Pairs such as "Great Britain" and "US Airways": a name and a word that is capitalised whenever it is beside it."""
-    evidence = context.evidence
+def _lone_capitals(evidence: Evidence) -> np.ndarray:
+    """How often each term is capitalised within a sentence while the words beside it are not."""
+    is_capital, follows = evidence.marks & IS_CAPITALISED > 0, evidence.marks & FOLLOWS_DIRECTLY > 0
+    tells = is_capital & (evidence.marks & CASE_TELLS > 0)
+    is_lone = tells.copy()
+    is_lone[1:] &= ~(follows[1:] & tells[:-1])
+    is_lone[:-1] &= ~(follows[1:] & is_capital[1:])
+    return np.bincount(evidence.ids[is_lone], minlength=len(evidence.keys))
+
+
+def _two_word_names(evidence: Evidence, is_name: np.ndarray, is_word: np.ndarray) -> np.ndarray:
+    """Pairs such as "US Airways": a name, and a word that is capitalised whenever it stands beside that name."""
     ids, marks = evidence.ids, evidence.marks
-    seconds = np.flatnonzero(marks & FOLLOWS_DIRECTLY)
-    seconds = seconds[
-        (is_name[ids[seconds - 1]] != is_name[ids[seconds]]) & is_word[ids[seconds - 1]] & is_word[ids[seconds]]
-    ]
-    others = np.where(is_name[ids[seconds]], seconds - 1, seconds)
-    is_acronym = (marks[others] & IS_ALL_CAPITALS > 0) & (marks[2 * seconds - 1 - others] & CASE_TELLS > 0)
+    named, worded = is_name[ids], is_word[ids]
+    firsts = np.flatnonzero((marks[1:] & FOLLOWS_DIRECTLY > 0) & (named[:-1] != named[1:]) & worded[:-1] & worded[1:])
+    others, names = firsts + named[firsts], firsts + ~named[firsts]
+    is_acronym = (marks[others] & IS_ALL_CAPITALS > 0) & (marks[names] & CASE_TELLS > 0)
     tells = (marks[others] & CASE_TELLS > 0) | is_acronym
-    seconds, others = seconds[tells], others[tells]
-    pairs, owners, uses = np.unique(
-        ids[seconds - 1].astype(np.int64) << 32 | ids[seconds], return_inverse=True, return_counts=True
-    )
+    firsts, others = firsts[tells], others[tells]
+    codes = ids[firsts].astype(np.int64) << 32 | ids[firsts + 1]
+    pairs, owners, uses = np.unique(codes, return_inverse=True, return_counts=True)
     capitals = np.bincount(owners, marks[others] & IS_CAPITALISED > 0, len(pairs))
-    chosen = pairs[(capitals >= _LEAST_USES) & (capitals > _SURE_SHARE * uses)]
-    words = zip(evidence.terms[chosen >> 32], evidence.terms[chosen & 0xFFFFFFFF], strict=True)
-    return [Entry(f"{first.capitalize()} {second.capitalize()}", 0.0, Kind.NAME) for first, second in words]
+    chosen = pairs[(capitals >= _LEAST_USES) & (capitals > _NEARLY_ALWAYS * uses)]
+    return np.column_stack([chosen >> 32, chosen & 0xFFFFFFFF])

@@ -8,7 +8,7 @@ from operator import add
 import numpy as np
 import polars as pl
 
-from kg_sentiment.adapt.auto import revise_automatically
+from kg_sentiment.adapt.auto import revise_automatically, summed
 from kg_sentiment.adapt.changes import CHANGE_COLUMNS, change_table, display_names, revised_entries, with_revisions
 from kg_sentiment.adapt.circles import Circles, angles_of
 from kg_sentiment.adapt.enrichment import Context
@@ -118,6 +118,8 @@ def adapt(stream: Stream, lexicon: Lexicon, options: Options, linker: Linker | N
     if options.method == "none":
         return Adaptation(options, lexicon, lexicon, pl.DataFrame(schema=CHANGE_COLUMNS), links)
 
+    if options.method == "auto":
+        lexicon = summed(lexicon)
     evidence, surfaces = _read(stream, lexicon, links if options.learns_from_graph else None)
     entities = links.entities if links else []
     context = Context.of(evidence, entities, with_subtypes=options.method in ("auto", "concepts"))
