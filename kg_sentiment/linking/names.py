@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from kg_sentiment.graph import Graph
 from kg_sentiment.linking.spans import SHAPE_BITS, Shape
 from kg_sentiment.linking.words import CONTENT, FILLER_SHARE, FILLER_ZIPF, PLAIN_BELOW, word_facts
 from kg_sentiment.text import tokenize
@@ -16,10 +17,11 @@ _CALENDAR = (
 )
 
 
-def frequent_names(uses: pl.DataFrame) -> pl.DataFrame:
+def chosen_names(uses: pl.DataFrame, graph: Graph | None) -> pl.DataFrame:
     """One row a name, sorted by `key`; `name` is the row's number.
 
-    Beyond `MOST_NAMES`, the rarest are left out, those in lower case first.
+    Beyond `MOST_NAMES`, the rarest are left out, those in lower case first. Of those, a name that stands alone with
+    capitals stays if the graph has it just as it is written.
     """
     shape, count = pl.col("manner") & SHAPE_BITS, pl.col("count")
     is_telling = shape.is_in([Shape.CAPITALISED, Shape.ACRONYM])
@@ -28,7 +30,11 @@ def frequent_names(uses: pl.DataFrame) -> pl.DataFrame:
     promises = uses.group_by("key").agg(promise=promise.sum())
     if len(promises) > MOST_NAMES:
         least = promises["promise"].top_k(MOST_NAMES + 1).min()
-        uses = uses.join(promises.filter(pl.col("promise") > least), "key", "semi")
+        is_frequent = pl.col("key").is_in(promises.filter(pl.col("promise") > least)["key"].implode())
+        rare = uses.filter(~is_frequent, pl.col("manner") == Shape.CAPITALISED)
+        found = pl.Series(list(graph.candidates(rare["written"].to_list())) if graph else [], dtype=pl.String)
+        held = rare.filter(pl.col("written").is_in(found.implode()))["key"]
+        uses = uses.filter(is_frequent | pl.col("key").is_in(held.implode()))
 
     has_capital = pl.col("written").str.contains(r"\p{Lu}")
     uses = uses.with_columns(

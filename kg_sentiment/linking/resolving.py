@@ -8,7 +8,7 @@ import polars as pl
 from kg_sentiment.graph import Graph
 from kg_sentiment.linking.classes import Classes, is_common_noun
 from kg_sentiment.linking.model import CERTAIN, IMPOSSIBLE, Model, usual_confidences
-from kg_sentiment.linking.names import frequent_names, used_shapes
+from kg_sentiment.linking.names import chosen_names, used_shapes
 from kg_sentiment.linking.options import Options, labels_of
 from kg_sentiment.linking.spans import Shape, prefix_keys
 from kg_sentiment.linking.survey import Survey
@@ -32,7 +32,7 @@ def resolve_names(
     look_up: bool = True,
 ) -> tuple[NameTable, pl.DataFrame]:
     """The table, and the evidence for each of its options that is no target. Without `look_up`, it has only targets."""
-    names = frequent_names(survey.uses.total())
+    names = chosen_names(survey.uses.total(), graph if look_up else None)
     ids, held = identify_targets(targets, graph)
     rows, ties = pl.DataFrame(schema=_OPTION_COLUMNS), pl.DataFrame(schema=_TIE_COLUMNS)
     logits = np.empty((0, len(Shape)))

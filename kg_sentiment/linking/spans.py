@@ -116,7 +116,7 @@ def _could_be_name(tokens: Tokens, start: int, stop: int, first: int, end: int) 
     """Whether a span of content words and links is worth counting."""
     roles, marks, last = tokens.roles, tokens.marks, end - 1
     if end - first == 1:
-        return roles[first] & CONTENT > 0 and (marks[first] & CAPITALISED > 0 or not roles[first] & FILLER)
+        return roles[first] & (CONTENT | SIGN) > 0 and (marks[first] & CAPITALISED > 0 or not roles[first] & FILLER)
     if not roles[last] & (CONTENT | CLOSER):
         return False
     words = capitals = telling = plain = joints = 0
@@ -134,6 +134,19 @@ def _could_be_name(tokens: Tokens, start: int, stop: int, first: int, end: int) 
     return roles[first] & CONTENT > 0 and end - first <= _LONGEST_PIECE and not joints and telling == words
 
 
+@inlined
+def _ends_search(tokens: Tokens, first: int, last: int) -> bool:
+    """Whether no possible name from `first` on can hold the token `last`."""
+    role, has_capital = tokens.roles[last], tokens.marks[last] & CAPITALISED
+    if last == first:
+        return not role & (CONTENT | SIGN) and not has_capital
+    if not role & (CONTENT | LINK) or tokens.roles[first] & SIGN or last - first >= _LONGEST_NAME:
+        return True
+    if tokens.keys[last] == tokens.full_stop:
+        return not tokens.roles[last - 1] & SHORT
+    return role & CONTENT > 0 and not has_capital and not role & TELLING
+
+
 @kernel
 def _spans(tokens: Tokens, prefixes: KeyTable, is_whole: np.ndarray, is_open: bool, room: int) -> tuple:
     """Spans that could be names if `is_open`, else those whose keys are whole names among the prefixes."""
@@ -146,24 +159,12 @@ def _spans(tokens: Tokens, prefixes: KeyTable, is_whole: np.ndarray, is_open: bo
         for first in range(start, stop):
             key, end = EMPTY_KEY, first
             while end < stop and not tokens.marks[end] & (IN_HASHTAG | NEW_LINE * (end > first)):
-                key, role = extend_key(key, tokens.keys[end]), tokens.roles[end]
-                end += 1
-                if not is_open:
-                    node = find(prefixes, key)
-                    if node == ABSENT:
-                        break
-                    is_wanted = is_whole[node]
-                elif role & SIGN and end - first == 1:
-                    is_wanted = True
-                elif not role & (CONTENT | LINK) or end - first > _LONGEST_NAME or (tokens.keys[end - 1] == tokens.full_stop and not tokens.roles[end - 2] & SHORT):
+                key = extend_key(key, tokens.keys[end])
+                node = ABSENT if is_open else find(prefixes, key)
+                if _ends_search(tokens, first, end) if is_open else node == ABSENT:
                     break
-                elif not tokens.marks[end - 1] & CAPITALISED and (role & FILLER or not tokens.roles[first] & CONTENT):
-                    if end - first == 1 or role & CONTENT:
-                        break
-                    is_wanted = False
-                else:
-                    is_wanted = _could_be_name(tokens, start, stop, first, end)
-                if is_wanted:
+                end += 1
+                if _could_be_name(tokens, start, stop, first, end) if is_open else is_whole[node]:
                     reach = end
                     while reach < stop and tokens.marks[reach] & IN_HASHTAG:
                         reach += 1
@@ -171,8 +172,6 @@ def _spans(tokens: Tokens, prefixes: KeyTable, is_whole: np.ndarray, is_open: bo
                         firsts[count], ends[count], keys[count] = first, reach, key
                         manners[count] = _manner(tokens, style, start, stop, first, end)
                     count += 1
-                if is_open and role & SIGN:
-                    break
     return count, firsts, ends, manners, keys
 
 
