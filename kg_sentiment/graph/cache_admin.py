@@ -128,12 +128,13 @@ def _copy(database: sqlite3.Connection, old: str, new: str, names: Sequence[str]
     )
     shelved = f"moving JOIN {new}.shelves USING (source, kind, settings)"
     for statement in (
-        f"INSERT OR IGNORE INTO {new}.shelves (source, kind, settings) SELECT DISTINCT source, kind, settings FROM moving",
+        f"INSERT OR IGNORE INTO {new}.shelves (source, kind, settings) "
+        "SELECT DISTINCT source, kind, settings FROM moving",
         f"INSERT INTO {new}.entries (shelf, key, value, fetched) SELECT id, key, value, fetched FROM {shelved} "
         "WHERE true ON CONFLICT (shelf, key) DO UPDATE SET value = excluded.value, fetched = excluded.fetched "
         "WHERE excluded.fetched > fetched",
-        f"INSERT OR IGNORE INTO {new}.uses SELECT datasets.id, entries.id FROM {shelved} JOIN {new}.datasets USING (name) "
-        f"CROSS JOIN {new}.entries ON shelf = shelves.id AND entries.key = moving.key",
+        f"INSERT OR IGNORE INTO {new}.uses SELECT datasets.id, entries.id FROM {shelved} "
+        f"JOIN {new}.datasets USING (name) CROSS JOIN {new}.entries ON shelf = shelves.id AND entries.key = moving.key",
     ):
         database.execute(statement)
     (count,) = database.execute(

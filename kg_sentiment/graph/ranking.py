@@ -15,7 +15,8 @@ def rank_paths(
 
     A triple with predicate p scores itf(p) · pf. Here itf(p) = ln(all triples / triples with p), from `totals`, and pf
     is the share of a node's triples that use p, from `counts`, averaged over the triple's two nodes. A path scores
-    the mean of its triples. Without `totals`, the nodes' own triples stand in for the graph. The cost is linear in the number of paths.
+    the mean of its triples. Without `totals`, the nodes' own triples stand in for the graph.
+    The cost is linear in the number of paths.
 
     >>> counts = {"a": {"p": 1}, "b": {"p": 1, "q": 1}}
     >>> rank_paths("a", [(Step("p", False, "b"),)], counts, {"p": 1, "q": 3})

@@ -49,8 +49,8 @@ SCHEMA_TYPES = frozenset(
         *("owl:ObjectProperty", "owl:DatatypeProperty", "owl:AnnotationProperty", "owl:FunctionalProperty"),
     )
 )
-# Virtuoso serves these vocabularies beside whatever was loaded into it.
-BUILT_IN = ("http://www.w3.org/", "http://www.openlinksw.com/")
+# Virtuoso serves these vocabularies beside whatever was loaded into it, one of them under a misspelt name.
+BUILT_IN = ("http://www.w3.org/", "http://www.w2.org/ns/ldp#", "http://www.openlinksw.com/")
 
 # These patterns are read alike by Python, Polars and SPARQL.
 FURNITURE = "/(Category|Template|File):"

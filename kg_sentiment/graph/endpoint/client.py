@@ -27,8 +27,9 @@ from kg_sentiment.graph.endpoint.replies import (
 from kg_sentiment.graph.errors import BudgetError, UnansweredError
 from kg_sentiment.graph.web import open_session, without_secrets
 
-# Virtuoso writes CSV four times as fast as JSON.
-_ACCEPT = "text/csv, application/sparql-results+json;q=0.8"
+_JSON = "application/sparql-results+json"
+# Virtuoso writes CSV four times as fast as JSON. Others' CSV is not safe: Oxigraph leaves the commas of IRIs unquoted.
+_CSV_OR_JSON = f"text/csv, {_JSON};q=0.8"
 _REDIRECTS = (301, 302, 303, 307, 308)
 _MOST_REDIRECTS = 5
 _LONGEST_PAUSE = 120
@@ -150,7 +151,7 @@ class Session:
             async with self._http.post(
                 url,
                 data=form,
-                headers={"Accept": _ACCEPT} | basic | address.headers,
+                headers={"Accept": _CSV_OR_JSON if client.is_virtuoso else _JSON} | basic | address.headers,
                 timeout=aiohttp.ClientTimeout(total=timeout),
                 allow_redirects=False,  # aiohttp would turn the POST into a GET, without the query
                 middlewares=self._digest,

@@ -31,6 +31,10 @@ class Counting:
 
     def run(self, pairs: list[Pair]) -> dict[Pair, list[int]]:
         """Return the counts of the pairs that could be counted."""
+        self._degrees = self._ask(questions.degrees(self.view), chain.from_iterable(pairs))
+        pairs = [pair for pair in pairs if all(node in self._degrees for node in pair)]
+        self._exact |= {pair: [0] * self.max_length for pair in pairs if not all(map(self._degrees.get, pair))}
+        pairs = [pair for pair in pairs if pair not in self._exact]
         if self.strategy != "patterns":
             self._join_locally(self._gather_lists(pairs))
         if self.strategy != "neighbours":
@@ -39,10 +43,7 @@ class Counting:
 
     def _gather_lists(self, pairs: list[Pair]) -> list[Pair]:
         """Fetch lists ring by ring, from each end in turn. Return the pairs whose lists are all there."""
-        self._degrees = self._ask(questions.degrees(self.view), chain.from_iterable(pairs))
-        pairs = [pair for pair in pairs if all(node in self._degrees for node in pair)]
-        self._exact |= {pair: [0] * self.max_length for pair in pairs if not all(map(self._degrees.get, pair))}
-        ends = {pair: sorted(pair, key=self._degrees.__getitem__) for pair in pairs if pair not in self._exact}
+        ends = {pair: sorted(pair, key=self._degrees.__getitem__) for pair in pairs}
         rings = [{node: {node} for pair in ends for node in pair}]
         for step in range(self.max_length):
             radius, side = divmod(step, 2)
@@ -111,7 +112,7 @@ class Counting:
     def _ask_patterns(self, pairs: list[Pair]) -> None:
         patterns = list(queries.patterns(self.max_length))
         keys = {pair: [questions.pattern_key(*pair, pattern) for pattern in patterns] for pair in pairs}
-        found = self._ask(questions.pattern_counts(self.view), chain.from_iterable(keys.values()))
+        found = self._ask(questions.pattern_counts(self.view, self._degrees), chain.from_iterable(keys.values()))
         for pair, own in keys.items():
             if all(key in found for key in own):
                 self._exact[pair] = [0] * self.max_length

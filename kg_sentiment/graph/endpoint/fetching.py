@@ -113,9 +113,9 @@ class Fetcher:
     def _prepare(self, question: Question, missing: list[str], sizes: Mapping[str, int]) -> None:
         if self.offline:
             raise UnansweredError(
-                f"The cache lacks {question.kind} from {self.client.address.identity} ({len(missing):,} in all, such as "
-                f"{missing[0]!r}), and --offline forbids asking. Import a cache made with the same input and settings, "
-                "or leave out --offline."
+                f"The cache lacks {question.kind} from {self.client.address.identity} ({len(missing):,} in all, "
+                f"such as {missing[0]!r}), and --offline forbids asking. Import a cache made with the same input and "
+                "settings, or leave out --offline."
             )
         rows = sum(sizes.get(key, 0) for key in missing)
         requests = max(math.ceil(len(missing) / question.batch), math.ceil(rows / self.page))

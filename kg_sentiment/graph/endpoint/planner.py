@@ -15,10 +15,10 @@ _ROWS_A_REQUEST = 5_000
 # The lists for n pairs of DBpedia entities have about this many rows, times the root of n, as hubs are shared.
 _ROWS_OF_ONE_PAIR = 90_000
 _NODE_COST = 15
-_PATTERN_COST = 7_000
+_PATTERN_COST = 2_500
 _TYPICAL_DEGREE = 12
 # Patterns are slower between two hubs, though less so than lists are.
-_PATTERN_COST_A_NEIGHBOUR = 1.5
+_PATTERN_COST_A_NEIGHBOUR = 3
 _MOST_NEIGHBOURS = 5_000
 # Each page of a long list makes the server go through all of it, at this share of the cost of sending it.
 _RESCAN_COST = 0.2

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import combinations, product
 from pathlib import Path
 from string import Template
@@ -101,34 +101,43 @@ def predicate_totals(share: Share) -> Query:
     return _select("predicate_totals", "?predicate ?triples", share=share.filter("?predicate"))
 
 
-def path_count(source: str, target: str, pattern: str, share: Share, view: View) -> Query:
-    return _select("path_count", "?paths", pattern=_path_pattern(source, target, pattern, share, view))
+def path_count(source: str, target: str, pattern: str, share: Share, view: View, lead: int = 0) -> Query:
+    """Count from the source if `lead` is positive, from the target if negative, else from where it is cheaper.
+
+    That is where more of the inner triples run forwards, since few nodes have many outgoing ones.
+    """
+    if (lead or pattern[1:-1].count(">") - pattern[1:-1].count("<")) < 0:
+        source, target, pattern = target, source, pattern[::-1].translate(str.maketrans("<>", "><"))
+    part = partial(_path_pattern, source, target, pattern, view=view)
+    last = len(pattern) - 1
+    if not last:
+        return _select("path_count_direct", "?paths", pattern=part(range(1), share.filter("?p1")))
+    meeting = f"?n{last}"
+    first_steps, last_step = (part(steps, share.filter(meeting)) for steps in (range(last), range(last, last + 1)))
+    return _select("path_count", "?paths", meeting=meeting, first_steps=first_steps, last_step=last_step)
 
 
 def path_list(source: str, target: str, pattern: str, share: Share, view: View) -> Query:
     """Its columns are the predicates and the nodes between them, from source to target."""
-    variables = " ".join(_path_variables(pattern))
-    return _select(
-        "path_list", variables, variables=variables, pattern=_path_pattern(source, target, pattern, share, view)
-    )
+    variables = [f"?{letter}{step}" for step in range(1, len(pattern) + 1) for letter in "pn"][:-1]
+    whole = _path_pattern(source, target, pattern, range(len(pattern)), share.filter(*variables), view)
+    return _select("path_list", " ".join(variables), variables=" ".join(variables), pattern=whole)
 
 
-def _path_variables(pattern: str) -> list[str]:
-    return [f"?{letter}{step}" for step in range(1, len(pattern) + 1) for letter in "pn"][:-1]
-
-
-def _path_pattern(source: str, target: str, pattern: str, share: Share, view: View) -> str:
-    variables = _path_variables(pattern)
-    predicates, between = variables[::2], variables[1::2]
-    nodes = [iri(source), *between, iri(target)]
-    triples = [
-        f"{start} {predicate} {end} ." if direction == ">" else f"{end} {predicate} {start} ."
-        for direction, start, predicate, end in zip(pattern, nodes, predicates, nodes[1:], strict=False)
-    ]
-    filters = [_is_followed(predicate, view) for predicate in predicates] + [_is_entity(node) for node in between]
-    filters += [f"FILTER({one} != {other})" for one, other in combinations(nodes, 2) if "?" in (one[0], other[0])]
-    parts = {"variables": " ".join(variables), "triples": "\n".join(triples), "filters": "\n".join(filters)}
-    return _fill("path_pattern", share=share.filter(*variables), **parts)
+def _path_pattern(source: str, target: str, pattern: str, steps: range, share: str, view: View) -> str:
+    """Write some of the steps of a pattern."""
+    ends = [iri(source), iri(target)]
+    nodes = [ends[0], *(f"?n{step}" for step in range(1, len(pattern))), ends[1]]
+    predicates = [f"?p{step + 1}" for step in steps]
+    inner = [node for node in nodes[steps.start : steps.stop + 1] if node not in ends]
+    triples = []
+    for step, predicate in zip(steps, predicates, strict=True):
+        subject, value = nodes[step : step + 2][:: 1 if pattern[step] == ">" else -1]
+        triples.append(f"{subject} {predicate} {value} .")
+    filters = [_is_followed(predicate, view) for predicate in predicates] + [_is_entity(node) for node in inner]
+    filters += [f"FILTER({one} != {other})" for one, other in combinations(inner + ends, 2) if one in inner]
+    parts = {"variables": " ".join(predicates + inner), "triples": "\n".join(triples), "filters": "\n".join(filters)}
+    return _fill("path_pattern", share=share, **parts)
 
 
 def _is_followed(variable: str, view: View) -> str:
@@ -160,7 +169,9 @@ def _select(name: str, columns: str, /, **parts: str) -> Query:
 
 
 def _fill(name: str, /, **parts: str) -> str:
-    return _template(name).substitute({key: part.replace("\n", "\n    ") for key, part in parts.items()})
+    template = _template(name)
+    indents = {key: indent for indent, key in re.findall(r"(?m)^( *).*?\$\{(\w+)\}", template.template)}
+    return template.substitute({key: part.replace("\n", "\n" + indents.get(key, "")) for key, part in parts.items()})
 
 
 @cache

@@ -1,6 +1,7 @@
 """Everything that an endpoint is asked, and the form in which each answer is cached."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from kg_sentiment.graph import terms
@@ -12,6 +13,8 @@ from kg_sentiment.graph.settings import View
 # Virtuoso's time to compile VALUES grows faster than their number.
 _NAMES_A_QUERY = 200
 _NODES_A_QUERY = 400
+# Paths are never followed from an entity with more neighbours, if the other end has fewer.
+_HUB_DEGREE = 10_000
 _KINDS = {terms.TYPE: "types", terms.REDIRECTS: "redirects", terms.DISAMBIGUATES: "disambiguations"}
 
 
@@ -61,17 +64,20 @@ def predicate_totals() -> Question:
     return Question("totals", None, lambda _, share: queries.predicate_totals(share), _totals, seconds=5, penalty=7)
 
 
-def pattern_counts(view: View) -> Question:
-    """Its keys come from `pattern_key`."""
+def pattern_counts(view: View, degrees: Mapping[str, int]) -> Question:
+    """Its keys come from `pattern_key`, and `degrees` holds their entities'."""
+
+    def query(keys: Sequence[str], share: queries.Share) -> queries.Query:
+        source, target, pattern = _parts(keys[0])
+        lead = degrees[target] - degrees[source] if max(degrees[source], degrees[target]) > _HUB_DEGREE else 0
+        return queries.path_count(source, target, pattern, share, view, lead)
 
     def fold(rows: list[Row]) -> int:
         if not rows:
             raise ValueError("a count has a row, even if it is 0")
-        return _total(rows)
+        return sum(int(count or 0) for (count,) in rows)  # to Virtuoso, the sum of nothing is unbound
 
-    return Question(
-        "patterns", view.of_paths, lambda keys, share: queries.path_count(*_parts(keys[0]), share, view), fold
-    )
+    return Question("patterns", view.of_paths, query, fold, seconds=0.08)
 
 
 def pattern_paths(view: View) -> Question:

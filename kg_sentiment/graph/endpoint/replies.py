@@ -85,9 +85,10 @@ def _parse(text: str, columns: list[str]) -> list[Row]:
         text = re.sub(r"\\\\|\\U([0-9A-Fa-f]{8})", lambda found: chr(int(found[1], 16)) if found[1] else found[0], text)
         bindings = json.loads(text, strict=False)["results"]["bindings"]
         return [tuple(row[name]["value"] if name in row else "" for name in columns) for row in bindings]
-    lines = csv.reader(io.StringIO(text, newline=""), strict=True)
-    header = next(lines, [])
-    return list(map(itemgetter(*map(header.index, columns)), filter(None, lines)))
+    header, *lines = filter(None, csv.reader(io.StringIO(text, newline=""), strict=True))
+    if any(len(line) != len(header) for line in lines):
+        raise ValueError("a row is not as wide as the header")
+    return list(map(itemgetter(*map(header.index, columns)), lines))
 
 
 def _failure(status: int, headers: Mapping[str, str], body: str) -> ReplyError:

@@ -42,8 +42,8 @@ _TURTLE_SIGN = re.compile(rb"^\s*(@prefix|@base|prefix\s|base\s)|[;,\[]\r?\n\s*[
 
 def read_file(path: Path, name: str, tally: Counter[str]) -> Iterator[pl.DataFrame]:
     """Yield the statements of a file, compressed or not. `tally` counts its `triples` and `malformed` lines."""
-    syntax = ox.RdfFormat.from_extension(re.sub(r"\.(gz|bz2|bzip2|xz)$", "", name.lower()).rpartition(".")[2])
-    syntax = ox.RdfFormat.RDF_XML if name.lower().endswith(".owl") else syntax
+    extension = re.sub(r"\.(gz|bz2|bzip2|xz)$", "", name.lower()).rpartition(".")[2]
+    syntax = ox.RdfFormat.RDF_XML if extension == "owl" else ox.RdfFormat.from_extension(extension)
     title = name.rpartition("/")[2]
     with path.open("rb") as raw, progress(total=path.stat().st_size, desc=title, unit="B", unit_scale=True) as bar:
         opener = next((opener for magic, opener in _DECOMPRESSORS.items() if raw.peek(8).startswith(magic)), None)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-# Ends each string. No stored string holds it.
+# Ends each string. No stored string holds it, or any other control character.
 END = "\0"
 
 
@@ -25,7 +25,7 @@ class Strings(NamedTuple):
         """Return the number of each string, or -1."""
         joined = END.join(strings) + END
         if joined.count(END) > len(strings):
-            joined = "".join(f"{'' if END in string else string}{END}" for string in strings)
+            joined = "".join(string.replace(END, "\1") + END for string in strings)
         numbers = np.empty(len(strings), np.int32)
         _find(*self, np.frombuffer(joined.encode(errors="surrogatepass"), np.uint8), numbers)
         return numbers

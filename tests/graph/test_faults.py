@@ -1,0 +1,223 @@
+"""An endpoint that misbehaves changes no answer."""
+
+import itertools
+import logging
+import random
+import time
+from base64 import b64encode
+from email.utils import formatdate
+
+import pytest
+from SPARQLWrapper import DIGEST, SPARQLWrapper
+
+from benchmarks.servers import free_ports
+from kg_sentiment.graph import BudgetError, UnansweredError, open_graph
+from kg_sentiment.graph.endpoint.address import Address, Limits
+from kg_sentiment.graph.endpoint.replies import GarbledError, rows_of
+from tests.graph import world
+from tests.graph.proxy import FAULTS, Reply
+from tests.graph.world import HUB, PAIRS, R
+
+FEW = PAIRS[:3] + PAIRS[-4:]
+
+
+def exact(pairs):
+    return {pair: world.expected()[pair] for pair in pairs}
+
+
+def once(word, fault):
+    """Play the fault on the first query that holds the word."""
+    turns = itertools.count()
+    return lambda request, true: fault(true) if word in request.query and not next(turns) else None
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_each_fault_is_survived(proxy_for, name):
+    # One server answers in CSV and the other in JSON.
+    for server, strategy, word in [("virtuoso", "neighbours", "?key ?neighbour"), ("oxigraph", "patterns", "?p2")]:
+        proxy = proxy_for(once(word, FAULTS[name]), server)
+        graph = open_graph(proxy.url, strategy=strategy, timeout=1.5, concurrency=1)
+        assert graph.count_paths([PAIRS[-4]], 2).exact == {PAIRS[-4]: (0, 90)}
+        assert any(word in request.query for request in proxy.requests)
+
+
+@pytest.mark.parametrize(("server", "strategy"), [("virtuoso", "auto"), ("oxigraph", "patterns")])
+def test_a_fifth_of_the_replies_fail(proxy_for, server, strategy):
+    chance, played = random.Random(1), []
+
+    def tamper(request, true):
+        if chance.random() < 0.2:
+            played.append(chance.choice(list(FAULTS)))
+            return FAULTS[played[-1]](true)
+        return None
+
+    graph = open_graph(proxy_for(tamper, server).url, strategy=strategy, timeout=1.5)
+    pairs = PAIRS if strategy == "auto" else FEW
+    assert graph.count_paths(pairs).exact == exact(pairs)
+    assert len(graph.candidates(["spoke"])["spoke"]) == 130
+    assert len(played) > 3
+
+
+def test_odd_bodies():
+    with pytest.raises(GarbledError):
+        rows_of(200, {}, b"a,end\nhttp://a/Washington,_D.C.,\n,1\n", ["a"])
+    odd = rb'{"results": {"bindings": [{"a": {"value": "\U0001F600 \\U0001F600"}}, {"end": {"value": "1"}}]}}'
+    assert rows_of(200, {}, odd, ["a"]) == [("😀 \\U0001F600",)]
+
+
+@pytest.mark.parametrize("fault", [FAULTS["206"], lambda _: Reply(400, b"Virtuoso 37000 Error SP030")])
+def test_an_unknown_pair_is_named_not_zero_and_retried(proxy_for, run, pairs_file, tmp_path, fault):
+    proxy = proxy_for(lambda request, true: fault(true) if f"<{R}League>" in request.query else None)
+    out = tmp_path / "counts.tsv"
+    command = ["relations", pairs_file, "--graph", proxy.url, "--out", out]
+    failed = run(*command)
+    assert failed.exit_code == 1
+    assert f"1 of {len(PAIRS)} pairs" in failed.stderr
+    assert f"{HUB}  {R}League" in failed.stderr
+    assert f"{HUB}\t{R}League\t\t\t\n" in out.read_text("utf-8")
+    assert run(*command, "--allow-partial").exit_code == 0
+    proxy.tamper = None
+    assert run(*command).exit_code == 0
+    assert open_graph(proxy.url, offline=True).count_paths(PAIRS).exact == world.expected()
+
+
+def test_patterns_stand_in_for_lists_that_fail(proxy_for):
+    proxy = proxy_for(lambda request, _: Reply(400) if "GROUP BY ?key ?neighbour" in request.query else None)
+    assert open_graph(proxy.url).count_paths(PAIRS[:2]).exact == exact(PAIRS[:2])
+
+
+def test_a_name_without_an_answer_is_no_miss(proxy_for):
+    proxy = proxy_for(lambda request, true: FAULTS["206"](true) if '"obama"' in request.query else None)
+    with pytest.raises(UnansweredError, match="cut off"):
+        open_graph(proxy.url).candidates(["obama", "BHO"])
+    proxy.tamper = None
+    assert len(open_graph(proxy.url).candidates(["obama", "BHO"])) == 2
+
+
+def test_paths_are_still_ranked_if_the_whole_graph_cannot_be_counted(proxy_for, caplog):
+    proxy = proxy_for(lambda request, true: FAULTS["500 S1TAT"](true) if "?subject" in request.query else None)
+    assert len(open_graph(proxy.url).paths(R + "Obama", R + "Democrats")) == 2
+    assert "could not be counted" in caplog.text
+
+
+def test_an_unreachable_endpoint_leaves_earlier_output(run, pairs_file, tmp_path):
+    out = tmp_path / "counts.tsv"
+    out.write_text("earlier")
+    result = run("relations", pairs_file, "--graph", f"http://127.0.0.1:{free_ports(1)[0]}/sparql", "--out", out)
+    assert (result.exit_code, out.read_text()) == (1, "earlier")
+    assert "cannot be reached" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("reply", "words"),
+    [
+        (Reply(403), "credentials"),
+        (Reply(404), "status 404"),
+        (Reply(429, b"", {"Retry-After": "86400"}), "pause of 86,400 s"),
+    ],
+)
+def test_a_refusal_is_not_repeated(proxy_for, reply, words):
+    proxy = proxy_for(lambda *_: reply)
+    with pytest.raises(UnansweredError, match=words):
+        open_graph(proxy.url).count_paths(PAIRS)
+    assert len(proxy.requests) == 1
+
+
+@pytest.mark.parametrize("header", [lambda: "1", lambda: formatdate(time.time() + 2, usegmt=True)])
+def test_retry_after_is_honoured(proxy_for, header):
+    proxy = proxy_for(once("?triples", lambda _: Reply(429, b"", {"Retry-After": header()})))
+    open_graph(proxy.url).degrees([HUB])
+    assert proxy.requests[-1].time - proxy.requests[-2].time >= 1
+
+
+def test_rate_concurrency_and_headers(proxy_for):
+    proxy = proxy_for()
+    open_graph(proxy.url, rate=20, strategy="patterns").count_paths(PAIRS[:1])
+    times = sorted(request.time for request in proxy.requests[-14:])
+    assert times[-1] - times[0] > 10 / 20
+    assert proxy.requests[0].headers["User-Agent"].startswith("kg-sentiment/")
+    assert "timeout" not in proxy.requests[-1].form
+
+    slow = proxy_for(lambda _, true: Reply(200, true.body, true.headers, delay=0.1), "virtuoso")
+    open_graph(slow.url, concurrency=2, strategy="patterns").count_paths(PAIRS[:1], 2)
+    times = sorted(request.time for request in slow.requests)
+    assert all(later - earlier >= 0.1 for earlier, later in zip(times, times[2:], strict=False))
+    assert slow.requests[-1].form["timeout"] == ["0"]
+
+
+def test_the_dbpedia_preset_is_polite():
+    address = Address.of("dbpedia", None)
+    limits = Limits.for_address(address)
+    assert address.identity == "https://dbpedia.org/sparql http://dbpedia.org"
+    assert limits.rate <= 100 / 10
+    assert limits.concurrency <= 50 / 10
+
+
+def test_the_estimate_comes_first_and_the_budget_holds(proxy_for, caplog):
+    stated_in_time = []
+    proxy = proxy_for(lambda *_: stated_in_time.append("Estimated requests" in caplog.text))
+    with caplog.at_level(logging.INFO, "kg_sentiment"), pytest.raises(UnansweredError, match="--budget"):
+        open_graph(proxy.url, strategy="patterns", budget=100).count_paths(PAIRS)
+    assert all(stated_in_time)
+    assert 0 < len(proxy.requests) < 10  # refused before the work, not after 100 requests
+
+    proxy = proxy_for(lambda request, true: None if "hello" in request.query else FAULTS["206"](true))
+    with pytest.raises(BudgetError):
+        open_graph(proxy.url, budget=5).degrees(world.SPOKES)
+    assert len(proxy.requests) == 5
+
+
+@pytest.mark.parametrize("status", [301, 302, 303, 307, 308])
+def test_a_move_within_the_host_keeps_the_query(proxy_for, status):
+    proxy = proxy_for(lambda request, _: None if request.path == "/new" else Reply(status, b"", {"Location": "/new"}))
+    assert open_graph(proxy.url).degrees([HUB]) == {HUB: 130}
+    assert [request.path for request in proxy.requests] == ["/sparql", "/new", "/new"]
+
+
+@pytest.mark.parametrize(("login", "host"), [("", "localhost"), ("me:hunter2@", "127.0.0.1")])
+def test_a_move_elsewhere_is_named_and_not_followed(proxy_for, login, host):
+    elsewhere = proxy_for()
+    location = elsewhere.url.replace("127.0.0.1", host)
+    proxy = proxy_for(lambda *_: Reply(308, b"", {"Location": location}))
+    with pytest.raises(UnansweredError, match=f"moved to {location}"):
+        open_graph(proxy.url.replace("//", f"//{login}")).degrees([HUB])
+    assert not elsewhere.requests
+
+
+def test_credentials_reach_the_server_alone(proxy_for, run, pairs_file, tmp_path):
+    def echo(request, _):
+        words = f"bad login hunter2 {request.path} {request.headers['Authorization']}"
+        return Reply(400, words.encode()) if "League" in request.query else None
+
+    proxy = proxy_for(echo)
+    url = proxy.url.replace("//", "//me:hunter2@") + "?k=opensesame"
+    token = b64encode(b"me:hunter2").decode()
+    result = run("relations", pairs_file, "--graph", url)
+    assert "bad login" in result.stderr
+    assert (proxy.requests[0].headers["Authorization"], proxy.requests[0].path) == (
+        f"Basic {token}",
+        "/sparql?k=opensesame",
+    )
+    graph = open_graph(url)
+    seen = f"{result.output} {graph!r} {graph.summary()}".encode()
+    seen += b"".join(path.read_bytes() for path in (tmp_path / "cache").iterdir())
+    assert not [secret for secret in ("hunter2", "opensesame", token) if secret.encode() in seen]
+
+
+def test_a_sparqlwrapper_brings_its_graph_and_headers(proxy_for):
+    proxy, pair = proxy_for(server="virtuoso"), (R + "Left", R + "Right")
+    assert open_graph(proxy.url).adjacent([pair]) == [pair]
+    wrapper = SPARQLWrapper(proxy.url, defaultGraph=world.MAIN)
+    wrapper.addCustomHttpHeader("X-Api-Key", "opensesame")
+    assert open_graph(wrapper).adjacent([pair]) == []
+    assert proxy.requests[-1].headers["X-Api-Key"] == "opensesame"
+
+
+def test_digest_login_at_virtuoso(virtuoso):
+    virtuoso.sql("user_create('reader', 'hunter2'); grant SPARQL_SELECT to \"reader\";")
+    wrapper = SPARQLWrapper(virtuoso.url + "-auth")
+    with pytest.raises(UnansweredError, match="401"):
+        open_graph(wrapper).degrees([HUB])
+    wrapper.setHTTPAuth(DIGEST)
+    wrapper.setCredentials("reader", "hunter2")
+    assert open_graph(wrapper).degrees([HUB]) == {HUB: 130}
