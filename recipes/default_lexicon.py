@@ -23,7 +23,7 @@ from kg_sentiment.text import Corpus, Token, english, tokenize
 
 TARGET = Path(__file__).parent.parent / "kg_sentiment" / "lexicon" / "default.tsv"
 DICTIONARY = Path("/usr/share/dict/american-english")  # Debian's wamerican; its names are capitalised
-SETTINGS = Settings(scale=4.0, neutral_prior=0.5, neutral_band=1.4, length_damping=0.5)
+SETTINGS = Settings(scale=4.0, neutral_prior=0.5, neutral_band=1.4, band_tilt=0.1, length_damping=0.5)
 FUNCTION_WORDS = {entry.term: entry for entry in function_words(SETTINGS)}
 LEAST_SCORE = 0.15
 LEAST_PHRASE_USES, LEAST_PHRASE_SURPRISE = 40, 0.5
@@ -34,6 +34,8 @@ SHORT_FORMS_KEPT = set(
 )
 # Model-labelled nuisances that both lexicons lack, so that "no fee" and "no queues" are not read as complaints.
 MISSING_SEEDS = dict.fromkeys("fee fees surcharge surcharges queue queues hassle hassles".split(), -1.7)
+# Model-labelled forms of politeness, which open complaints as often as praise.
+POLITE = dict.fromkeys("kindly dear sincerely regards".split(), 0.3)
 # Model-labelled idioms, whose words mislead one by one.
 IDIOMS = {
     "fed up": -2.6, "looking forward": 2.2, "look forward": 2.0, "well done": 2.8, "let down": -2.4, "rip off": -2.6,
@@ -168,7 +170,7 @@ def main(folder: Path) -> None:
     counts = word_counts(corpus, words)
 
     scores = seeds | dict(zip(words, word_scores(words, seeds, vectors, counts, labels).tolist(), strict=True))
-    scores |= {entry.term: entry.score for entry in (*emoji_entries(), *vote_entries())}
+    scores |= POLITE | {entry.term: entry.score for entry in (*emoji_entries(), *vote_entries())}
     scores |= {entry.term: entry.score for entry in negated_phrases(assemble(scores), corpus, labels, counts)}
     assemble(scores).save(TARGET)
 

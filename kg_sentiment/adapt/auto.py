@@ -20,17 +20,18 @@ from kg_sentiment.lexicon import SCORED_KINDS, Kind, Lexicon, Settings
 class Tuning:
     """One setting for all corpora. Scores are in quarters of the lexicon's scale, and shrinkages in posts."""
 
-    context_gain: float = 2.0  # what a context one standard deviation from the mean adds to a term
-    hashtag_gain: float = 4.0  # a hashtag speaks for its whole post
+    context_gain: float = 2.5  # what a context one standard deviation from the mean adds to a term
+    hashtag_gain: float = 3.5  # a hashtag speaks for its whole post
     agreement: float = 1.0  # a term grows where its context agrees with it
-    redundancy: float = 1.3  # it shrinks if it mostly comes with other strong terms
+    redundancy: float = 1.5  # it shrinks if it mostly comes with other strong terms
     topic_damping: float = 4.0  # or is in a large share of the posts
     context_shrinkage: float = 20.0
     weight_shrinkage: float = 10.0
     overlap: float = 0.5  # how far terms that go together share one context
-    fading: float = 6.0  # how soon a weak term that leans against the corpus's mood takes that mood on
+    fading: float = 4.5  # how soon a weak term that leans against the corpus's mood takes that mood on
     mood_gain: float = 2.0  # how far the threshold moves against the mood, in standard deviations
-    entity_flow: float = 1.0  # what an entity's working prior counts for in the context of the words around it
+    tilt_gain: float = 1.3
+    entity_flow: float = 5.0  # what an entity's working prior counts for in the context of the words around it
     borrowing: float = 10.0  # the evidence that an entity takes from its subtypes and related entities
     entity_gain: float = 2.0  # as `context_gain`, for a linked disease, event or topic that the lexicon lacks
 
@@ -45,6 +46,7 @@ _WEIGHT_RANGE = (0.2, 2.5)
 _FEW_POSTS, _FEW_USES = 300, 50  # with this many, what is learnt of the whole corpus, or of a weak term, counts half
 _PEER_POSTS, _PEER_DOUBT = 4, 0.5
 _WIDEST_THRESHOLD, _NARROWEST_BAND, _LENGTH_DAMPING = 1.3, 0.9, 0.5
+_USUAL_TILT = 0.1  # mild politeness is neutral more often than mild complaint is
 _BOOST = 0.3  # under the rule "sum", of one step of strength
 
 _REASONS = (  # for each cause, where it lowers and where it raises the score or the weight
@@ -126,20 +128,19 @@ def revise_automatically(context: Context, lexicon: Lexicon, options: Options, t
         errors=np.sqrt(uses) * np.hypot(sensitivity, tuning.redundancy * kept * weighing) * is_open,
         working_priors=working,
         names=names.entries,
-        settings=_calibrated(
-            lexicon.settings, post_scores(company, scores, _LENGTH_DAMPING), trust, tuning.mood_gain * mood
-        ),
+        settings=_calibrated(lexicon.settings, post_scores(company, scores, _LENGTH_DAMPING), trust, mood, tuning),
     )
 
 
-def _calibrated(settings: Settings, scores: np.ndarray, trust: float, lean: float) -> dict[str, Any]:
-    """A threshold from which the mean score lies `lean` standard deviations off, and a band that fits the new terms."""
-    unit = settings.scale / 4
+def _calibrated(settings: Settings, scores: np.ndarray, trust: float, mood: float, tuning: Tuning) -> dict[str, Any]:
+    """A threshold that puts the mean score where the mood says it is, and a band that is narrower on the mood's side."""
+    unit, lean = settings.scale / 4, tuning.mood_gain * mood
     threshold = trust * scores.mean() + (1 - trust) * settings.threshold - lean * scores.std() if len(scores) else 0.0
     return {
         "integer": False,
         "threshold": float(_rounded(np.clip(threshold, -_WIDEST_THRESHOLD * unit, _WIDEST_THRESHOLD * unit), unit)),
         "neutral_band": max(settings.neutral_band, float(_rounded(_NARROWEST_BAND * unit, unit))),
+        "band_tilt": round(float(np.clip(_USUAL_TILT - tuning.tilt_gain * mood, -0.5, 0.5)), 2),
         "length_damping": _LENGTH_DAMPING,
     }
 

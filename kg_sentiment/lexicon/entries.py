@@ -55,6 +55,7 @@ class Settings:
     decision_rule: str = "sum"  # or "strongest": the strongest positive against 1.5 × the strongest negative
     threshold: float = 0.0  # subtracted from the score of every post with a match
     neutral_band: float = 0.0  # a post is neutral if ⅔ of its strongest term plus ⅓ of its score is no more than this
+    band_tilt: float = 0.0  # the band is this share wider for positive posts, and this share narrower for negative ones
     length_damping: float = 0.0  # the sum over n matches is divided by √(1 + this × (n − 1))
     negation_window: int = 3  # how many words a negator reaches, within its clause
     negated_positive: float = -0.75  # the factor on a negated positive term
@@ -69,6 +70,8 @@ class Settings:
                 raise InputError(f"The lexicon's {field.name} is {value}; it must be a finite number.")
         if self.decision_rule not in RULES:
             raise InputError(f"The lexicon's decision rule is {self.decision_rule!r}; use one of {', '.join(RULES)}.")
+        if abs(self.band_tilt) > 1:
+            raise InputError(f"The lexicon's band tilt is {self.band_tilt}; it is a share, so must lie within ±1.")
         if self.length_damping < 0:
             raise InputError(f"The lexicon's length damping is {self.length_damping}; it must be 0 or more.")
         if self.scale <= 0:

@@ -32,6 +32,7 @@ class Rules(NamedTuple):
     neutral_prior: float
     threshold: float
     neutral_band: float
+    band_tilt: float
     length_damping: float
     negation_window: float
     negated_positive: float
@@ -185,7 +186,8 @@ def _score(
                 values[token] *= damping
                 total += values[token]
         score = scores[post] = np.rint(total * _ROUNDING) / _ROUNDING + 0.0
-        is_neutral = (2 * strongest + abs(score)) / 3 <= rules.neutral_band or (score == 0 and not rules.is_strongest)
+        band = rules.neutral_band * (1 + rules.band_tilt * np.sign(score))
+        is_neutral = (2 * strongest + abs(score)) / 3 <= band or (score == 0 and not rules.is_strongest)
         classes[post] = 0 if is_neutral else 1 if score > 0 else -1
     return factors, effects, values, offsets, scores, classes, matches
 
