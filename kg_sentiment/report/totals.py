@@ -1,7 +1,7 @@
 """How many posts a run saw, and how they came out."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,11 +12,11 @@ from kg_sentiment.lexicon import Reading
 class Totals:
     """The totals of chunks merge with `+`."""
 
-    counts: Counter[str] = field(default_factory=Counter)
-    fingerprints: list[np.ndarray] = field(default_factory=list)
+    counts: Counter[str]
+    fingerprints: list[np.ndarray]
 
     @classmethod
-    def of(cls, reading: Reading) -> "Totals":
+    def of(cls, reading: Reading, fingerprints: np.ndarray) -> "Totals":
         has_text = np.diff(reading.corpus.bounds) > 0
         classes = reading.classes[has_text]
         counts = {
@@ -27,9 +27,7 @@ class Totals:
             "neutral": (classes == 0).sum(),
             "negative": (classes < 0).sum(),
         }
-        return cls(
-            Counter({name: int(count) for name, count in counts.items()}), [reading.corpus.fingerprints()[has_text]]
-        )
+        return cls(Counter({name: int(count) for name, count in counts.items()}), [fingerprints[has_text]])
 
     def __add__(self, other: "Totals") -> "Totals":
         return Totals(self.counts + other.counts, self.fingerprints + other.fingerprints)

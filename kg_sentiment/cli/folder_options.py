@@ -1,0 +1,95 @@
+"""What `adapt` and `report` have in common: their options, and the run from posts to an output folder."""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from kg_sentiment.adapt.options import Options
+from kg_sentiment.cli.graph_options import GraphChoice, graph_options
+from kg_sentiment.cli.link_options import LinkChoice, link_options
+from kg_sentiment.cli.post_options import scheduler_option, text_column_option
+from kg_sentiment.errors import SettingError
+from kg_sentiment.graph.settings import checked_iri
+
+logger = logging.getLogger(__name__)
+
+out_option = click.option(
+    "--out", metavar="DIR", required=True, help="The folder for the lexicon, the scores and the report."
+)
+_OPTIONS: tuple[Callable[..., Any], ...] = (
+    text_column_option,
+    click.option("--date-column", metavar="NAME", help="For sentiment over time. Found if only one column has dates."),
+    click.option(
+        "--date-order",
+        type=click.Choice(("day-first", "month-first"), case_sensitive=False),
+        help="For dates such as 01/02/2024, if no other date settles it.",
+    ),
+    click.option("--group-column", metavar="NAME", help="For sentiment by group."),
+    click.option("--roll-up", metavar="PROPERTY", help="Sum up the entities by a property, such as dbo:party."),
+    scheduler_option,
+    link_options,
+    graph_options(),
+)
+
+
+def folder_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add the options that a command passes on to `run_into_folder`."""
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def run_into_folder(
+    options: Options,
+    pins: dict[str, float | None],
+    *,
+    posts: tuple[str, ...],
+    out: str,
+    lexicon: str,
+    text_column: str | None,
+    date_column: str | None,
+    date_order: str | None,
+    group_column: str | None,
+    roll_up: str | None,
+    scheduler: str | None,
+    link_choice: LinkChoice,
+    graph_choice: GraphChoice,
+) -> None:
+    from kg_sentiment.adapt import pipeline
+    from kg_sentiment.lexicon import Lexicon
+    from kg_sentiment.report.baseline import folder_of, load_baseline
+    from kg_sentiment.report.report import Subject
+    from kg_sentiment.report.slices import Slicing
+    from kg_sentiment.runs.folder import write_folder
+    from kg_sentiment.stream import connect, stream_files
+
+    is_frozen = options.method == "none"
+    if is_frozen and (home := folder_of(lexicon)) and home.resolve() == Path(out).resolve():
+        raise SettingError(f"The report would overwrite the run in {out} that made its lexicon. Choose another --out.")
+    if roll_up is not None and checked_iri(roll_up) and graph_choice.source is None:
+        raise SettingError(f"A roll-up by {roll_up} needs a graph. Give --graph.")
+
+    with connect(scheduler) as client:
+        stream = stream_files(posts, text_column, client)
+        slicing = Slicing(date_column, group_column, date_order).checked(stream)
+        prior = Lexicon.load(lexicon).with_pins(pins)
+        baseline = load_baseline(lexicon) if is_frozen else None
+        with graph_choice.open(posts[0]) as graph:
+            linker = link_choice.linker(graph, graph_choice.settings["cache"])
+            if graph is None and options.method == "auto":
+                logger.info("No --graph was given, so the lexicon is adapted on context alone.")
+            adaptation = pipeline.adapt(stream, prior, options, linker)
+            subject = Subject(Path(stream.name).name, lexicon, slicing, graph, roll_up, baseline)
+            report = write_folder(stream, adaptation, subject, out)
+
+    changed = "" if is_frozen else f" and changed {len(adaptation.changes):,} terms"
+    logger.info(f"Scored {report.posts['total']:,} posts{changed}. Open {Path(out, 'report.html')}.")
+    if report.drift:
+        logger.log(logging.WARNING if report.drift.is_large else logging.INFO, report.drift.describe())
+    elif is_frozen:
+        logger.info(f"Drift was not measured: {lexicon} is no output folder of adapt, which records its posts' words.")
+    if adaptation.paths and graph and not graph.allow_partial:
+        adaptation.paths.require_complete()

@@ -1,0 +1,101 @@
+"""Dates as tables hold them. Whether the day or the month comes first is decided once, from all the rows."""
+
+import logging
+
+import polars as pl
+
+from kg_sentiment.errors import InputError
+from kg_sentiment.tables.columns import list_columns, name_key
+
+logger = logging.getLogger(__name__)
+
+_DATE_NAMES = frozenset({"date", "day", "time", "datetime", "timestamp", "created", "createdat", "createdutc"})
+_DATE_SHARE = 0.9  # of a column's filled cells
+_TIME = r"(?i)[T ]+(?:at )?(\d{1,2}):\d\d(?::\d\d)?(?:[.,]\d+)? ?([ap]m)? ?(?:[a-z]{1,4})? ?(?:[+-]\d\d(?::?\d\d)?)?"
+_WEEKDAY = r"(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*"
+_EPOCH = r"^(\d{9,10})(?:\d{3})?(?:\.\d+)?$"  # seconds or milliseconds
+_YEAR, _SHORT, _NAME = r"(?:19|20)\d\d", r"\d\d?", "[A-Za-z]+"
+# Each shape of a day, with its marks turned into spaces, and how it is read. Only the last two can be misread.
+_PLAIN_SHAPES = {
+    f"{_YEAR} {_SHORT} {_SHORT}": "%Y %m %d",
+    rf"{_YEAR}[01]\d[0-3]\d": "%Y%m%d",
+    f"{_NAME} {_SHORT} {_YEAR}": "%B %d %Y",
+    f"{_SHORT} {_NAME} {_YEAR}": "%d %B %Y",
+    rf"{_SHORT} {_NAME} \d\d": "%d %B %y",
+}
+_ORDERED_SHAPES = {f"{_SHORT} {_SHORT} {_YEAR}": "{} %Y", rf"{_SHORT} {_SHORT} \d\d": "{} %y"}
+_ORDERS = {"day-first": "%d %m", "month-first": "%m %d"}
+
+
+def days_and_hours(cells: pl.Series) -> pl.DataFrame:
+    """Each cell's `day`, as text that is not yet read, and its `hour`. A time zone is left as it was written."""
+    text = pl.col("cell").cast(pl.String).str.strip_chars()
+    seconds = text.str.extract(_EPOCH).cast(pl.Int64)
+    table = pl.DataFrame({"cell": cells}).select(cell=pl.coalesce(pl.from_epoch(seconds).cast(pl.String), text))
+    table = table.with_columns(time=pl.col("cell").str.extract_groups(_TIME))
+    hour, half = pl.col("time").struct[0].cast(pl.Int8), pl.col("time").struct[1].str.to_lowercase()
+    return table.select(
+        day=pl.col("cell").str.replace(_TIME, " ").str.head(32),
+        hour=pl.when(half.is_null()).then(hour % 24).otherwise(hour % 12 + 12 * (half == "pm")).fill_null(0),
+    )
+
+
+def readings(days: pl.Series) -> dict[str, pl.Series]:
+    """The days as dates, under each order of day and month. What is no date is null."""
+    text = days.str.replace(_WEEKDAY, "").str.replace_all(r"(?:st|nd|rd|th)?[\s,./-]+", " ").str.strip_chars()
+    text = text.str.replace(r"([A-Za-z]{3})[A-Za-z]+", "$1")
+
+    def read(order: str) -> pl.Series:
+        shapes = _PLAIN_SHAPES | {shape: form.format(order) for shape, form in _ORDERED_SHAPES.items()}
+        tried = (
+            pl.when(pl.first().str.contains(f"^{shape}$")).then(pl.first().str.to_date(form, strict=False))
+            for shape, form in shapes.items()
+        )
+        return text.to_frame().select(pl.coalesce(tried)).to_series()
+
+    return {name: read(order) for name, order in _ORDERS.items()}
+
+
+def read_days(days: pl.Series, order: str | None) -> pl.Series:
+    """The days as dates. Without an `order`, raise `InputError` unless the days themselves settle it."""
+    both = readings(days)
+    if order is not None:
+        return both[order]
+    day_first, month_first = both.values()
+    only_day_first = (day_first.is_not_null() & month_first.is_null()).any()
+    only_month_first = (month_first.is_not_null() & day_first.is_null()).any()
+    if only_day_first != only_month_first:
+        return day_first if only_day_first else month_first
+    if len(doubtful := days.filter(day_first.ne_missing(month_first))):
+        raise InputError(
+            f"Dates such as {str(doubtful.min()).strip()} do not show whether the day or the month comes first. "
+            "Give --date-order day-first or month-first."
+        )
+    return day_first
+
+
+def date_share(cells: pl.Series) -> float:
+    """How many of the filled cells are dates."""
+    if cells.dtype.is_nested() or cells.dtype == pl.Binary:
+        return 0.0
+    days = days_and_hours(cells)["day"].replace("", None).drop_nulls()
+    if not days.str.contains(r"\d").any():
+        return 0.0
+    return max(dates.count() for dates in readings(days).values()) / len(days)
+
+
+def find_date_column(sample: pl.DataFrame) -> str | None:
+    """The one column that holds dates, or the one of several that has a plain name for it."""
+
+    def may_hold_dates(cells: pl.Series) -> bool:
+        if name_key(cells.name) in _DATE_NAMES or cells.dtype.is_temporal():
+            return True
+        # Under another name, digits alone are more likely an id, and two short numbers and a third a version.
+        return cells.dtype == pl.String and cells.str.contains(rf"{_YEAR}[ /.-]|[ /.-]{_YEAR}|\d/\d+/\d").any()
+
+    found = [cells.name for cells in sample if may_hold_dates(cells) and date_share(cells) >= _DATE_SHARE]
+    named = [name for name in found if name_key(name) in _DATE_NAMES]
+    if len(candidates := named or found) > 1:
+        logger.info(f"The columns {list_columns(candidates)} all hold dates. For a trend, name one with --date-column.")
+        return None
+    return candidates[0] if candidates else None

@@ -1,0 +1,82 @@
+"""A few posts for each term of the lexicon, drawn at random, and the same however the corpus is cut into chunks."""
+
+from dataclasses import dataclass, fields
+from typing import NamedTuple
+
+import numpy as np
+
+from kg_sentiment.lexicon import LABELS, Reading
+
+EXAMPLES_A_TERM = 3
+_REACH = 140  # characters shown to each side of the term
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_NONE = np.iinfo(np.int64).max
+
+
+class Example(NamedTuple):
+    """A post, or a part of a long one, split around the term."""
+
+    before: str
+    match: str
+    after: str
+    label: str
+
+
+@dataclass(frozen=True)
+class Examples:
+    """For each entry, the uses that drew the lowest lots. A post and its repeats draw the same lot."""
+
+    entries: np.ndarray
+    lots: np.ndarray
+    texts: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+    classes: np.ndarray
+
+    @classmethod
+    def of(cls, reading: Reading, fingerprints: np.ndarray) -> "Examples":
+        corpus = reading.corpus
+        tokens = np.flatnonzero(reading.entries >= 0)
+        entries = reading.entries[tokens]
+        mixed = (fingerprints[corpus.posts[tokens]] ^ entries.astype(np.uint64) * _MIXER) * _MIXER
+        lots = (mixed >> np.uint64(34)).astype(np.int64)
+        drawn = _lowest(entries, lots)
+        tokens = tokens[drawn]
+        posts = corpus.posts[tokens]
+        texts = np.array(corpus.texts, dtype=object)[posts]
+        starts, ends = corpus.starts[tokens], corpus.ends[tokens + reading.spans[tokens] - 1]
+        lengths = np.fromiter((len(text or "") for text in corpus.texts), np.int64, len(corpus))[posts]
+        for row in np.flatnonzero((starts > _REACH) | (lengths - ends > _REACH) | (ends - starts > _REACH)).tolist():
+            texts[row], starts[row], ends[row] = _excerpt(texts[row], starts[row], ends[row])
+        return cls(entries[drawn], lots[drawn], texts, starts, ends, reading.classes[posts])
+
+    def __add__(self, other: "Examples") -> "Examples":
+        columns = [np.concatenate([getattr(self, field.name), getattr(other, field.name)]) for field in fields(self)]
+        drawn = _lowest(*columns[:2])
+        return Examples(*(column[drawn] for column in columns))
+
+    def by_entry(self, entries: list[int]) -> dict[int, list[Example]]:
+        found: dict[int, list[Example]] = {entry: [] for entry in entries}
+        rows = np.isin(self.entries, entries)
+        columns = (self.entries, self.texts, self.starts, self.ends, LABELS[self.classes])
+        for entry, text, start, end, label in zip(*(column[rows].tolist() for column in columns), strict=True):
+            found[entry].append(Example(text[:start], text[start:end], text[end:], label))
+        return found
+
+
+def _lowest(entries: np.ndarray, lots: np.ndarray) -> np.ndarray:
+    """The rows with each entry's lowest distinct lots. Of equal lots, the first row wins."""
+    keys, drawn = lots << 32 | np.arange(len(lots)), []
+    for _ in range(EXAMPLES_A_TERM):
+        best = np.full(entries.max(initial=0) + 1, _NONE)
+        np.minimum.at(best, entries, keys)
+        drawn.append(best[best != _NONE] & 0xFFFFFFFF)
+        keys[lots == (best >> 32)[entries]] = _NONE
+    return np.concatenate(drawn)
+
+
+def _excerpt(text: str, start: int, end: int) -> tuple[str, int, int]:
+    before = "…" * int(start > _REACH) + text[max(start - _REACH, 0) : start]
+    match = text[start : min(end, start + _REACH)]
+    after = text[end : end + _REACH] + "…" * int(len(text) - end > _REACH)
+    return before + match + after, len(before), len(before) + len(match)

@@ -1,0 +1,130 @@
+"""All that a report needs from the posts. It is collected chunk by chunk, in the pass that scores them."""
+
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+
+from kg_sentiment.adapt.pipeline import Adaptation
+from kg_sentiment.entities import EntityTally, tally
+from kg_sentiment.entities.tallies import SCORE_UNITS
+from kg_sentiment.lexicon import Lexicon, Reading
+from kg_sentiment.linking import LinkTable, Mentions
+from kg_sentiment.linking.counts import Counts
+from kg_sentiment.linking.survey import near_pairs
+from kg_sentiment.report.examples import Examples
+from kg_sentiment.report.slices import Slicing
+from kg_sentiment.report.totals import Totals
+from kg_sentiment.stream import Chunk
+from kg_sentiment.text import Corpus, Token
+
+
+class _Summable:
+    """A dataclass whose fields add up, one by one."""
+
+    def __add__(self: Any, other: Any) -> Self:
+        pairs = ((getattr(self, field.name), getattr(other, field.name)) for field in fields(self))
+        return type(self)(*(None if own is None else own + added for own, added in pairs))
+
+
+@dataclass(frozen=True)
+class Usage(_Summable):
+    """What each entry of a lexicon did to the scores, in whole `SCORE_UNITS`, so that sums are exact."""
+
+    uses: np.ndarray
+    contributions: np.ndarray
+    offsets: float
+
+    @classmethod
+    def of(cls, lexicon: Lexicon, reading: Reading) -> "Usage":
+        tokens = np.flatnonzero(reading.entries >= 0)
+        entries, units = reading.entries[tokens], np.rint(reading.contributions[tokens] * SCORE_UNITS)
+        return cls(
+            np.bincount(entries, minlength=len(lexicon)),
+            np.bincount(entries, units, len(lexicon)),
+            float(np.rint(reading.offsets * SCORE_UNITS).sum()),
+        )
+
+    def parts(self, lexicon: Lexicon, posts: int) -> dict[str, float]:
+        """Each term's part in the mean score of a post. The offset's is under the empty string."""
+        used = np.flatnonzero(self.contributions)
+        terms = [*(lexicon.entries[entry].term for entry in used.tolist()), ""]
+        parts = np.append(self.contributions[used], self.offsets) / (SCORE_UNITS * posts)
+        return dict(zip(terms, parts.round(7).tolist(), strict=True))
+
+
+@dataclass(frozen=True)
+class Findings(_Summable):
+    """The findings of chunks merge with `+`. They grow with the vocabulary, but for 8 bytes a post to find repeats."""
+
+    totals: Totals
+    usage: Usage
+    examples: Examples
+    words: Counts
+    prior_usage: Usage | None
+    relabelled: np.ndarray | None  # posts by their class under the prior lexicon and under the adapted one
+    dates: Counts | None
+    groups: Counts | None
+    entities: EntityTally | None
+    pairs: Counts | None
+
+
+@dataclass(frozen=True)
+class Collector:
+    """Reads a chunk. It is small enough to send to a worker, which an `Adaptation` is not."""
+
+    lexicon: Lexicon
+    prior: Lexicon | None
+    links: LinkTable | None
+    slicing: Slicing
+
+    @classmethod
+    def of(cls, adaptation: Adaptation, slicing: Slicing) -> "Collector":
+        prior = None if adaptation.options.method == "none" else adaptation.prior
+        return cls(adaptation.lexicon, prior, adaptation.links, slicing)
+
+    def __call__(self, chunk: Chunk) -> Findings:
+        return self.collect(chunk, self.lexicon.read(chunk.corpus))
+
+    def collect(self, chunk: Chunk, reading: Reading) -> Findings:
+        corpus, fingerprints = chunk.corpus, chunk.corpus.fingerprints()
+        prior_usage = relabelled = entities = pairs = None
+        if self.prior is not None:
+            before = self.prior.read(corpus)
+            moves = (before.classes % 3 * 3 + reading.classes % 3)[np.diff(corpus.bounds) > 0]
+            prior_usage, relabelled = Usage.of(self.prior, before), np.bincount(moves, minlength=9).reshape(3, 3)
+        if self.links is not None:
+            mentions = self.links.mentions(corpus)
+            entities, pairs = tally(reading, mentions, self.lexicon), _count_pairs(mentions)
+        return Findings(
+            Totals.of(reading, fingerprints),
+            Usage.of(self.lexicon, reading),
+            Examples.of(reading, fingerprints),
+            _count_words(corpus),
+            prior_usage,
+            relabelled,
+            self.slicing.count_dates(chunk.rows, reading),
+            self.slicing.count_groups(chunk.rows, reading),
+            entities,
+            pairs,
+        )
+
+
+def _count_words(corpus: Corpus) -> Counts:
+    vocabulary = corpus.vocabulary
+    rows = pl.DataFrame(
+        {
+            "key": vocabulary.keys,
+            "word": pl.Series(vocabulary.terms, dtype=pl.String),
+            "uses": np.bincount(corpus.ids, minlength=len(vocabulary)),
+        }
+    )
+    return Counts((rows.filter(vocabulary.kinds == Token.WORD),), ("key",), ("word",))
+
+
+def _count_pairs(mentions: Mentions) -> Counts:
+    """In how many posts each two entities are named together."""
+    codes = np.unique(mentions.posts.astype(np.int64) << 32 | mentions.entities)
+    lefts, rights = (codes[side] & 0xFFFFFFFF for side in near_pairs(codes >> 32))
+    return Counts.of(pl.DataFrame({"left": lefts, "right": rights, "posts": np.ones_like(lefts)}), "left", "right")
