@@ -23,7 +23,7 @@ from kg_sentiment.text import Corpus, Token, english, tokenize
 
 TARGET = Path(__file__).parent.parent / "kg_sentiment" / "lexicon" / "default.tsv"
 DICTIONARY = Path("/usr/share/dict/american-english")  # Debian's wamerican; its names are capitalised
-SETTINGS = Settings(scale=4.0, neutral_prior=0.5, neutral_band=1.4, band_tilt=0.1, length_damping=0.5)
+SETTINGS = Settings(scale=4.0, neutral_prior=0.5, neutral_band=1.4, length_damping=0.5)
 FUNCTION_WORDS = {entry.term: entry for entry in function_words(SETTINGS)}
 LEAST_SCORE = 0.15
 LEAST_PHRASE_USES, LEAST_PHRASE_SURPRISE = 40, 0.5

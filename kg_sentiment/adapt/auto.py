@@ -30,8 +30,8 @@ class Tuning:
     overlap: float = 0.5  # how far terms that go together share one context
     fading: float = 4.5  # how soon a weak term that leans against the corpus's mood takes that mood on
     mood_gain: float = 2.0  # how far the threshold moves against the mood, in standard deviations
-    tilt_gain: float = 1.3
-    entity_flow: float = 5.0  # what an entity's working prior counts for in the context of the words around it
+    tilt_gain: float = 1.2  # how far the neutral band narrows on the side of the mood
+    entity_flow: float = 10.0  # what an entity's working prior counts for in the context of the words around it
     borrowing: float = 10.0  # the evidence that an entity takes from its subtypes and related entities
     entity_gain: float = 2.0  # as `context_gain`, for a linked disease, event or topic that the lexicon lacks
 
@@ -46,7 +46,6 @@ _WEIGHT_RANGE = (0.2, 2.5)
 _FEW_POSTS, _FEW_USES = 300, 50  # with this many, what is learnt of the whole corpus, or of a weak term, counts half
 _PEER_POSTS, _PEER_DOUBT = 4, 0.5
 _WIDEST_THRESHOLD, _NARROWEST_BAND, _LENGTH_DAMPING = 1.3, 0.9, 0.5
-_USUAL_TILT = 0.1  # mild politeness is neutral more often than mild complaint is
 _BOOST = 0.3  # under the rule "sum", of one step of strength
 
 _REASONS = (  # for each cause, where it lowers and where it raises the score or the weight
@@ -115,7 +114,7 @@ def revise_automatically(context: Context, lexicon: Lexicon, options: Options, t
         )
         moved = ((kept + shifts) * old_strength / new_strength).clip(-scale, np.where(kinds == Kind.NEGATOR, 0, scale))
         scores = np.where(is_open & (abs(moved - priors) >= _LEAST_CHANGE * unit), _rounded(moved, unit), priors)
-        working = np.where(is_entity, tuning.entity_flow * unit * borrowed, scores)
+        working = np.where(is_entity, (tuning.entity_flow * unit * borrowed).clip(-scale, scale), scores)
 
     causes = [shifts + priors * agreement, -priors * redundancy, -priors * topicality, fading, moved - kept - shifts]
     sensitivity = gains / (uses + tuning.context_shrinkage) + tuning.agreement * abs(kept) * weighing
@@ -140,7 +139,7 @@ def _calibrated(settings: Settings, scores: np.ndarray, trust: float, mood: floa
         "integer": False,
         "threshold": float(_rounded(np.clip(threshold, -_WIDEST_THRESHOLD * unit, _WIDEST_THRESHOLD * unit), unit)),
         "neutral_band": max(settings.neutral_band, float(_rounded(_NARROWEST_BAND * unit, unit))),
-        "band_tilt": round(float(np.clip(_USUAL_TILT - tuning.tilt_gain * mood, -0.5, 0.5)), 2),
+        "band_tilt": round(float(np.clip(-tuning.tilt_gain * mood, -0.5, 0.5)), 2),
         "length_damping": _LENGTH_DAMPING,
     }
 

@@ -122,7 +122,8 @@ def _weigh_post(
             score = 0.0
         matches += score != 0
         if is_negated:
-            if is_opinionated and score < 0:  # the "no" of "no fuss" is no complaint
+            # The "no" of "no fuss" is no complaint. The farther off a term is, the stronger it must be to say so.
+            if score < -rules.neutral_prior * (rules.negation_window - reach + 1):
                 values[negator] = factors[negator] = 0
             score *= rules.negated_positive if score > 0 else rules.negated_negative
         values[token] = factors[token] * score
