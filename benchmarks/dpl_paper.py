@@ -101,13 +101,14 @@ def run(
     for mix in (*MIXES, *hand_made):
         names = mix.split("+")
         matrix = sparse.hstack([blocks[name] for name in names], format="csr")
-        pipelines = (
-            sentiment_classifier(*map(features.__getitem__, names), cost=cost) for cost in COSTS for _ in weightings
-        )
-        svms = [p[-1].set_params(class_weight=w) for p, w in zip(pipelines, weightings * len(COSTS), strict=True)]
+        svms = [
+            sentiment_classifier(*(features[name] for name in names), cost=cost)[-1].set_params(class_weight=weighting)
+            for cost in COSTS
+            for weighting in weightings
+        ]
         results = [np.mean(measure(svm.fit(matrix[train], labels[train]), matrix, dev)) for svm in svms]
         svm = svms[np.argmax(results)].fit(matrix[train | dev], labels[train | dev])
-        on_dev[mix] = max(results)
+        on_dev[mix] = float(max(results))
         on_test[mix] = {task: measure(svm, matrix, splits == split) for task, split in tests.items()}
     for task, split in tests.items():
         print(f"\n{task}: {(train | dev).sum():,} training and {(splits == split).sum():,} test rows")
@@ -118,8 +119,8 @@ def run(
             print(f"{mix:30}{on_dev[mix]:6.1f}{cells}" + "  best on dev" * (on_dev[mix] == max(on_dev.values())))
 
 
-def read(name: str, **options: Any) -> pl.DataFrame:
-    return pl.read_csv(DATA / name, infer_schema=False, **options)
+def read(name: str) -> pl.DataFrame:
+    return pl.read_csv(DATA / name, infer_schema=False)
 
 
 def semeval(spaces: Path) -> None:
@@ -131,10 +132,11 @@ def semeval(spaces: Path) -> None:
 
 
 def sentipolc(spaces: Path) -> None:
-    flags = partial(read, has_header=False, columns=[0, 4], new_columns=["id", "irony"], truncate_ragged_lines=True)
-    ironic = pl.concat(flags(f"raw/{path.name}") for path in DATA.glob("raw/sentipolc2016-*")).filter(irony="1")
-    rows = read("labelled-other/it-sentipolc2016.csv").filter(pl.col("label") != "objective")
-    rows = rows.join(ironic, on="id", how="anti", maintain_order="left")
+    lines = (line for path in DATA.glob("raw/sentipolc2016-*") for line in path.read_text("utf-8").split("\n"))
+    flags = (line.replace('"', "").split(",") for line in lines)
+    ironic = [cells[0] for cells in flags if cells[4:5] == ["1"]]
+    rows = read("labelled-other/it-sentipolc2016.csv")
+    rows = rows.filter(pl.col("label") != "objective", ~pl.col("id").is_in(ironic))
     is_dev = (pl.col("split") == "train") & (pl.int_range(pl.len()) % 5 == 0)
     rows = rows.with_columns(split=pl.when(is_dev).then(pl.lit("dev")).otherwise("split"))
     sentix = DATA / "lexicons/sentix"

@@ -97,6 +97,10 @@ def arabic() -> None:
     lexicons["NileULex, made by hand"] = Lexicon.load(DATA / "lexicons/nileulex")
     for balance in ("balanced", "unbalanced"):
         show(f"Arabic, ASTD's {balance} test rows", lexicons, test_rows(f"ar-astd-{balance}.csv"))
+    rest = pl.read_csv(DATA / "labelled-other/ar-astd-unbalanced.csv", infer_schema=False).filter(
+        pl.col("split") != "test"
+    )
+    show("Arabic, ASTD's other rows", lexicons, rest.join(test_rows("ar-astd-balanced.csv"), on="text", how="anti"))
 
 
 def italian() -> None:

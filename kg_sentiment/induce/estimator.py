@@ -30,6 +30,7 @@ logger = logging.getLogger(__name__)
 
 SPACES = ("lsa", "skipgram")
 _FEWEST_TERMS = 10
+_MOST_DIMENSIONS = 2000
 _LEAST_COVERAGE = 0.25
 _COMMON_ZIPF = 5.5
 _ENGLISH_SHARE = 0.25  # of all tokens; English posts have 0.35 to 0.6 in common English words, Italian ones 0.1
@@ -148,6 +149,8 @@ class LexiconInducer(ClassifierMixin, PostFeatures):
             value = getattr(self, name)
             if not (isinstance(value, Integral) and least <= int(value)) and (name, value) != ("min_count", None):
                 raise SettingError(f"{name} is {value!r}; it must be a whole number of at least {least}.")
+        if self.dimensions > _MOST_DIMENSIONS:
+            raise SettingError(f"dimensions is {self.dimensions:,}, and the limit is {_MOST_DIMENSIONS:,}.")
         if self.language is not None and not re.fullmatch(r"[A-Za-z]{2,3}([-_]\w+)*", self.language):
             raise SettingError(f"The language is {self.language!r}. Give its code, such as en, it or ar.")
         if self.seed_lexicon is not None and (self.positive_markers or self.negative_markers or self.neutral_markers):

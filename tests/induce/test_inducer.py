@@ -181,6 +181,7 @@ def test_labels_may_have_gaps():
     [
         ({"space": "glove"}, "no word space 'glove'"),
         ({"dimensions": 1}, "dimensions is 1"),
+        ({"dimensions": 10**9}, "the limit is"),
         ({"min_count": 2.5}, "min_count is 2.5"),
         ({"language": "Italian"}, "Give its code"),
         ({"positive_markers": ":)", "negative_markers": ":)"}, "two classes"),
