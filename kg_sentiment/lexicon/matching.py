@@ -26,6 +26,7 @@ from kg_sentiment.text.scanner import ALL_CAPITALS, CAPITALISED, IN_HASHTAG, NEW
 KIND_CODES = {kind: code for code, kind in enumerate(Kind)}
 _NAME, _STEM, _SUBTYPE = KIND_CODES[Kind.NAME], KIND_CODES[Kind.STEM], KIND_CODES[Kind.SUBTYPE]
 _CASE = CAPITALISED | ALL_CAPITALS
+_IT_DEPENDS = -2
 _STEM_ROOT = np.uint64(1)  # stems share the table with terms, under keys of their own
 
 
@@ -125,6 +126,15 @@ def _nearest_node(trie: Trie, kind: int, letters: np.ndarray) -> int:
 
 
 @inlined
+def _sure_entry(trie: Trie, kind: int, node: int, fallback: int) -> int:
+    if node == ABSENT:
+        return ABSENT if fallback == ABSENT else _IT_DEPENDS
+    entry = trie.first_entry[node]
+    is_sure = not trie.has_children[node] and kind != Token.HASHTAG and not trie.capitals[trie.bounds[entry]]
+    return entry if is_sure else _IT_DEPENDS
+
+
+@inlined
 def _fitting_entry(
     trie: Trie, node: int, kinds: np.ndarray, ids: np.ndarray, marks: np.ndarray, start: int, end: int
 ) -> int:
@@ -157,6 +167,9 @@ def _match_post(
         term = ids[start]
         best, end, reach = ABSENT, start + 1, start + 1
         node = nodes[term, 0]
+        if nodes[term, 2] != _IT_DEPENDS:
+            entries[start], spans[start], start = nodes[term, 2], 1, end
+            continue
         while node != ABSENT:
             entry = _fitting_entry(trie, node, kinds, ids, marks, start, reach)
             if entry != ABSENT:
@@ -181,10 +194,12 @@ def _match(
     trie: Trie, keys: np.ndarray, kinds: np.ndarray, letters: np.ndarray, letter_bounds: np.ndarray,
     ids: np.ndarray, marks: np.ndarray, bounds: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:  # fmt: skip
-    nodes = np.empty((len(keys), 2), np.int32)  # each term's own node, and the one to fall back on
+    # Each term's own node, the one to fall back on, and its entry if that is the same wherever it stands.
+    nodes = np.empty((len(keys), 3), np.int32)
     for term in range(len(keys)):
         nodes[term, 0] = find(trie.nodes, extend_key(EMPTY_KEY, keys[term]))
         nodes[term, 1] = _nearest_node(trie, kinds[term], letters[letter_bounds[term] : letter_bounds[term + 1]])
+        nodes[term, 2] = _sure_entry(trie, kinds[term], nodes[term, 0], nodes[term, 1])
     entries, spans = np.empty(len(ids), np.int32), np.empty(len(ids), np.int32)
     for post in range(len(bounds) - 1):
         a, b = bounds[post], bounds[post + 1]

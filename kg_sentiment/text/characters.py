@@ -131,9 +131,13 @@ def clean(raw: np.ndarray, table: Characters, text: np.ndarray, classes: np.ndar
     """
     length = position = 0
     while position < len(raw):
-        origins[length] = position
-        point = np.int64(raw[position])
+        place, point = np.uint64(length), np.int64(raw[np.uint64(position)])  # unsigned indices need no check
+        origins[place] = position
         position += 1
+        if point < 128 and point != ord("&"):
+            text[place], classes[place] = table.folded[point], table.classes[point]
+            length += 1
+            continue
         while point == ord("&"):  # a loop, since feeds escape twice
             decoded, position = _entity_at(raw, position, table, text[length:])
             if decoded == ABSENT:

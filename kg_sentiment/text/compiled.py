@@ -1,12 +1,53 @@
 """How text loops are compiled, and the hash table that they share."""
 
-from typing import NamedTuple
+import zlib
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numba import njit
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
-# Called from Python. Threads can run these side by side.
-kernel = njit(cache=True, nogil=True)
+Function = TypeVar("Function", bound=Callable)
+
+
+class _KernelCache(FunctionCache):
+    """numba's cache on disk, with two changes for kernels that are built from steps in other files."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # numba would first import all that it can compile, and SciPy's linear algebra: a third of a short run.
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+    def _index_key(self, sig: Any, codegen: Any) -> Any:
+        # numba watches only the kernel's own file, and would run stale code after an update to a step.
+        return super()._index_key(sig, codegen), _source_checksum()
+
+
+@cache
+def _source_checksum() -> int:
+    here = Path(__file__).parent
+    return zlib.crc32(
+        b"".join(
+            path.read_bytes()
+            for path in sorted(
+                [*here.glob("*.py"), *(here.parent / "lexicon" / name for name in ("entries.py", "matching.py"))]
+            )
+        )
+    )
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. Threads can run it side by side."""
+    compiled: Any = njit(nogil=True)(function)
+    compiled._cache = _KernelCache(function)
+    return compiled
+
+
 # Called from kernels only. They allocate nothing, so they can skip reference counting, which costs more than they do.
 step = njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 inlined = njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from kg_sentiment.text.characters import DIGIT, LINE_BREAK, LOWER, PADDING, SPACE, UPPER, Characters, clean
-from kg_sentiment.text.compiled import ABSENT, inlined, kernel, key_of, slot_of, slots_for, step
-from kg_sentiment.text.patterns import Token, is_gap, part_end, token_at
+from kg_sentiment.text.compiled import ABSENT, EMPTY_KEY, extend_key, inlined, kernel, key_of, slot_of, slots_for, step
+from kg_sentiment.text.patterns import Token, is_gap, part_end, run_end, token_at
 from kg_sentiment.text.spelling import LONGEST_SPLIT, Dictionary, restore_apostrophe, spell_sign, split_words, unstretch
 
 # Marks: how a token was written, one bit each.
@@ -23,26 +23,29 @@ _TERM_GROWTH = 3  # "…" is spelt "...", and a hashtag's letters are stored for
 @inlined
 def _spell_word(
     kind: Token, text: np.ndarray, classes: np.ndarray, start: int, end: int, known: Dictionary, term: np.ndarray
-) -> tuple[int, int]:
-    """Write the term of a token made of letters or digits, and return its length and its marks."""
-    capitals = small = changes = run = 0
-    has_stretch = False
-    for position in range(start, end):
-        term[position - start] = text[position]
+) -> tuple[int, np.uint64, int]:
+    """Write the term of a token made of letters or digits, and return its length, its key and its marks."""
+    key, size = EMPTY_KEY, end - start
+    capitals = small = 0
+    last = second_last = np.uint32(0)
+    has_triple = False
+    for offset in range(np.uint64(size)):  # unsigned, which spares the check for negative indices
+        position = np.uint64(start) + offset
+        term[offset] = letter = text[position]
+        key = extend_key(key, letter)
         capitals += classes[position] == UPPER
         small += classes[position] == LOWER
-        is_repeat = position > start and text[position] == text[position - 1]
-        run = run + 1 if is_repeat else 0
-        changes += not is_repeat
-        has_stretch |= run == 2 and classes[position] <= UPPER
-    marks = CAPITALISED * (classes[start + (kind == Token.HASHTAG or kind == Token.HANDLE)] == UPPER)
-    marks |= ALL_CAPITALS * (capitals > 1 and small == 0)
-    is_acronym = small == 0 and end - start <= _LONGEST_ACRONYM and run < 2  # IIIT, but not NOOO
-    if has_stretch and kind == Token.WORD and changes > 1 and not is_acronym:
-        return unstretch(text, start, end, known, term), marks | STRETCHED
-    if end - start > 3 and text[end - 1] == ord("t") and text[end - 2] == ord("n"):
-        return restore_apostrophe(term, end - start, known), marks
-    return end - start, marks
+        has_triple |= (letter == last) & (letter == second_last)
+        last, second_last = letter, last
+    marks = CAPITALISED * (classes[start + (kind >= Token.HANDLE.value)] == UPPER)
+    marks |= ALL_CAPITALS * ((capitals > 1) & (small == 0))
+    if has_triple and kind == Token.WORD and run_end(text, start) < end:
+        is_acronym = small == 0 and size <= _LONGEST_ACRONYM and last != second_last  # IIIT, but not NOOO
+        size = size if is_acronym else unstretch(text, start, end, known, term)
+        marks |= STRETCHED * (size < end - start)
+    elif (last == ord("t")) & (second_last == ord("n")):
+        size = restore_apostrophe(term, size, known)
+    return size, key if size == end - start else key_of(term, 0, size), marks
 
 
 @step
@@ -160,11 +163,11 @@ def _code_tokens(
         start, end, kind = found[token, 0], found[token, 1], found[token, 2]
         term = letters[letter_bounds[n_terms] :]
         if kind <= Token.HASHTAG.value:
-            size, shape = _spell_word(kind, text, classes, start, end, known, term)
+            size, key, shape = _spell_word(kind, text, classes, start, end, known, term)
         else:
             size = spell_sign(kind, text, classes, start, end, term)
             shape = STRETCHED * (size < end - start and (kind == Token.EMOTICON or kind == Token.STOP))
-        key = key_of(term, 0, size)
+            key = key_of(term, 0, size)
         slot = slot_of(keys, slots, key)
         if slots[slot] == ABSENT:
             slots[slot], keys[n_terms], kinds[n_terms] = n_terms, key, kind
