@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 from dataclasses import asdict, astuple, dataclass
+from itertools import islice
 from pathlib import Path
 
 import polars as pl
@@ -11,14 +12,16 @@ import polars as pl
 from kg_sentiment.errors import InputError
 from kg_sentiment.lexicon import Lexicon
 from kg_sentiment.lexicon.builtin import BUILT_IN
+from kg_sentiment.text import english
 
 FILE_NAME = "baseline.json"
 FORMAT_VERSION = 1
-DRIFT_LIMIT = 0.1
+DRIFT_LIMIT = 0.05
 _MOST_WORDS = 10_000
 _RISE = 3  # a word has risen if it is this many times as frequent as it was
-_DEVIATIONS = 3  # and beyond that by this many standard deviations of its count
+_LEAST_SURPRISE = 15.13  # p = 0.0001
 _LEAST_USES = 3
+_EVERYDAY_ZIPF = 5.5
 _SHOWN_WORDS = 12
 
 
@@ -71,6 +74,14 @@ def load_baseline(source: object) -> Baseline | None:
     )
 
 
+def unlisted_words(words: pl.DataFrame, lexicon: Lexicon) -> list[str]:
+    """The frequent words that the lexicon lacks, but for everyday ones: all that can be said without a baseline."""
+    frequent = words.filter(pl.col("uses") >= _LEAST_USES).top_k(500, by=["uses", "key"])
+    ranked = frequent.sort("uses", "word", descending=[True, False])["word"]
+    lacking = (word for word in ranked if english().zipf(word) < _EVERYDAY_ZIPF and word not in lexicon)
+    return list(islice(lacking, _SHOWN_WORDS))
+
+
 @dataclass(frozen=True)
 class Drift:
     """The share of the posts' words that have risen since the baseline, and the chief of those words."""
@@ -80,14 +91,16 @@ class Drift:
 
     @classmethod
     def of(cls, words: pl.DataFrame, baseline: Baseline) -> "Drift":
-        """A word counts only if chance cannot explain its rise, so few posts on either side raise no false alarm."""
+        """A word counts only if chance cannot explain its rise, by Dunning's log-likelihood ratio."""
         total = max(int(words["uses"].sum()), 1)
         unlisted = min(baseline.words.values()) if len(baseline.words) == _MOST_WORDS else 0
         listed = pl.DataFrame(list(baseline.words.items()), {"word": pl.String, "before": pl.Int64}, orient="row")
-        ratio = _RISE * total / max(baseline.total_words, 1)
+        ratio = total / max(baseline.total_words, 1)
         uses, before = pl.col("uses"), pl.col("before").fill_null(unlisted)
+        expected = (uses + before) / (1 + ratio)  # in the baseline, if nothing had changed
+        surprise = 2 * (uses * (uses / (ratio * expected)).log() + (before * (before / expected).log()).fill_nan(0))
         risen = words.filter(uses >= _LEAST_USES).join(listed, "word", "left")
-        risen = risen.filter(uses - ratio * before > _DEVIATIONS * (ratio * (uses + before)).sqrt())
+        risen = risen.filter(uses > _RISE * ratio * before, surprise > _LEAST_SURPRISE)
         risen = risen.sort("uses", "word", descending=[True, False])
         return cls(round(int(risen["uses"].sum()) / total, 4), risen["word"].head(_SHOWN_WORDS).to_list())
 
@@ -96,7 +109,7 @@ class Drift:
         return self.share >= DRIFT_LIMIT
 
     def describe(self) -> str:
-        risen = f"{self.share:.1%} of the words in these posts were rare or absent when the lexicon was adapted"
+        risen = f"{self.share:.1%} of the words in these posts were far rarer when the lexicon was adapted"
         if self.is_large:
             return f"The vocabulary has drifted: {risen} (such as {', '.join(self.words[:6])}). Adapt again."
-        return f"The lexicon still fits: {risen}. From {DRIFT_LIMIT:.0%}, it is time to adapt again."
+        return f"No sign of drift: {risen}. From {DRIFT_LIMIT:.0%}, it is time to adapt again."

@@ -10,7 +10,7 @@ from kg_sentiment.report.circles import Circle, Frame
 from kg_sentiment.report.relations import Relation, in_words
 from kg_sentiment.report.rendering import Figure, macro
 
-_SHIFT_TERMS, _CLOUD_TERMS, _NET_ROWS, _TICKS = 20, 36, 15, 4
+_SHIFT_TERMS, _CLOUD_TERMS, _NET_ROWS, _TICKS = 20, 44, 100, 4
 _PERIOD_FORMATS = {"hour": "%d %b %H:00", "day": "%d %b %Y", "week": "%d %b %Y", "month": "%b %Y", "year": "%Y"}
 
 
@@ -54,7 +54,7 @@ def word_shift(parts: Mapping[str, float], reference: Mapping[str, float], again
 
 def cloud(terms: pl.DataFrame, lexicon: Lexicon) -> Figure:
     """The clearly scored terms that weigh most on each side, with the largest in the middle."""
-    weighed = terms.filter(pl.col("new_score").abs() >= lexicon.settings.scale / 4)
+    weighed = terms.filter(pl.col("new_score").abs() >= lexicon.settings.scale / 4, pl.col("kind") != "negator")
     weighed = weighed.select("term", "new_score", "support", weight=pl.col("new_score").abs() * pl.col("support"))
     weighed = weighed.sort("weight", "term", descending=[True, False])
     weighed = weighed.with_columns((pl.col("weight") / pl.col("weight").max()).sqrt())

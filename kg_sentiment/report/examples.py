@@ -9,6 +9,7 @@ from kg_sentiment.lexicon import LABELS, Reading
 
 EXAMPLES_A_TERM = 3
 _REACH = 140  # characters shown to each side of the term
+_LONGEST_HELD = 1000  # a longer post is cut at once, so that memory stays bounded
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _NONE = np.iinfo(np.int64).max
 
@@ -45,9 +46,9 @@ class Examples:
         posts = corpus.posts[tokens]
         texts = np.array(corpus.texts, dtype=object)[posts]
         starts, ends = corpus.starts[tokens], corpus.ends[tokens + reading.spans[tokens] - 1]
-        lengths = np.fromiter((len(text or "") for text in corpus.texts), np.int64, len(corpus))[posts]
-        for row in np.flatnonzero((starts > _REACH) | (lengths - ends > _REACH) | (ends - starts > _REACH)).tolist():
-            texts[row], starts[row], ends[row] = _excerpt(texts[row], starts[row], ends[row])
+        for row in np.flatnonzero(corpus.ends[corpus.bounds[posts + 1] - 1] > _LONGEST_HELD).tolist():
+            before, match, after = _excerpt(texts[row], int(starts[row]), int(ends[row]))
+            texts[row], starts[row], ends[row] = before + match + after, len(before), len(before + match)
         return cls(entries[drawn], lots[drawn], texts, starts, ends, reading.classes[posts])
 
     def __add__(self, other: "Examples") -> "Examples":
@@ -60,7 +61,7 @@ class Examples:
         rows = np.isin(self.entries, entries)
         columns = (self.entries, self.texts, self.starts, self.ends, LABELS[self.classes])
         for entry, text, start, end, label in zip(*(column[rows].tolist() for column in columns), strict=True):
-            found[entry].append(Example(text[:start], text[start:end], text[end:], label))
+            found[entry].append(Example(*_excerpt(text, start, end), label))
         return found
 
 
@@ -75,8 +76,8 @@ def _lowest(entries: np.ndarray, lots: np.ndarray) -> np.ndarray:
     return np.concatenate(drawn)
 
 
-def _excerpt(text: str, start: int, end: int) -> tuple[str, int, int]:
-    before = "…" * int(start > _REACH) + text[max(start - _REACH, 0) : start]
+def _excerpt(text: str, start: int, end: int) -> tuple[str, str, str]:
+    before = "…" * (start > _REACH) + text[max(start - _REACH, 0) : start]
     match = text[start : min(end, start + _REACH)]
-    after = text[end : end + _REACH] + "…" * int(len(text) - end > _REACH)
-    return before + match + after, len(before), len(before) + len(match)
+    after = text[end : end + _REACH] + "…" * (len(text) - end > _REACH)
+    return before, match, after

@@ -1,7 +1,7 @@
 """All that a report needs from the posts. It is collected chunk by chunk, in the pass that scores them."""
 
 from dataclasses import dataclass, fields
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -23,7 +23,7 @@ from kg_sentiment.text import Corpus, Token
 class _Summable:
     """A dataclass whose fields add up, one by one."""
 
-    def __add__(self: Any, other: Any) -> Self:
+    def __add__(self: Any, other: Any) -> Any:
         pairs = ((getattr(self, field.name), getattr(other, field.name)) for field in fields(self))
         return type(self)(*(None if own is None else own + added for own, added in pairs))
 

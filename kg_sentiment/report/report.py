@@ -17,20 +17,19 @@ from kg_sentiment.errors import InputError, SettingError
 from kg_sentiment.graph import Graph
 from kg_sentiment.linking.classes import local_name
 from kg_sentiment.report import charts
-from kg_sentiment.report.baseline import Baseline, Drift, fingerprint
+from kg_sentiment.report.baseline import Baseline, Drift, fingerprint, unlisted_words
 from kg_sentiment.report.circles import Circle, frame_of
 from kg_sentiment.report.findings import Findings
-from kg_sentiment.report.relations import in_words, strongest_relations
+from kg_sentiment.report.relations import Relation, in_words, strongest_relations
 from kg_sentiment.report.rendering import Figure, document, macro, write_page
 from kg_sentiment.report.slices import Slicing, by_date, by_group
-from kg_sentiment.report.terms import shown_as, term_rows, used_terms
+from kg_sentiment.report.terms import changed_terms, highlights, term_rows, used_terms
 
 logger = logging.getLogger(__name__)
 
 TABLES = ("entities", "subtypes", "roll_up", "by_date", "by_group")
 _LABELS = {"negative": -1, "neutral": 0, "positive": 1}
-_HIGHLIGHTS = 6
-_GROUP_WORDS = 16
+_GROUP_WORDS, _UNLINKED_NAMES = 16, 8
 
 
 @dataclass(frozen=True)
@@ -74,7 +73,7 @@ class Report:
         self.notes: list[str] = []
         self.tables = self._entity_tables() | self._slice_tables()
         self.drift = Drift.of(findings.words.total(), subject.baseline) if subject.baseline else None
-        self._relations = []
+        self._relations: list[Relation] = []
         if subject.graph and findings.pairs:
             self._relations, is_whole = strongest_relations(adaptation, subject.graph, findings.pairs.total())
             if not is_whole:
@@ -122,7 +121,7 @@ class Report:
     @cached_property
     def html(self) -> str:
         adaptation, findings, changes = self._adaptation, self._findings, self._adaptation.changes
-        terms = changes if len(changes) else self._used_terms
+        terms = changed_terms(adaptation, findings) if len(changes) else self._used_terms
         rows, shown = term_rows(adaptation, findings, terms)
         frame, relabelled = frame_of(adaptation), findings.relabelled
         dated = int(self.tables["by_date"]["posts"].sum()) if "by_date" in self.tables else None
@@ -137,12 +136,16 @@ class Report:
             "net": charts.net_of(self._mix),
             "earlier_net": self._earlier and charts.net_of(self._earlier.mix),
             "drift": self.drift,
+            "unlisted": unlisted_words(findings.words.total(), adaptation.lexicon) if self._is_frozen else [],
             "notes": self.notes,
             "charts": self.charts,
             "has_links": adaptation.links is not None,
+            "unlinked": adaptation.links.unlinked["name", "mentions"].rows()[:_UNLINKED_NAMES]
+            if adaptation.links
+            else [],
             "changed": len(changes),
             "rules": changes["rule"].value_counts().sort("count", "rule", descending=[True, False]).rows(),
-            "highlights": self._highlights(),
+            "highlights": highlights(terms.head(shown), adaptation.lexicon) if len(changes) else [],
             "relabelled": 0 if relabelled is None else int(relabelled.sum() - relabelled.trace()),
             "group_words": adaptation.groups.head(_GROUP_WORDS).sort("context", "term").rows(),
             "terms": {"rows": rows, "shown": shown, "total": len(terms)},
@@ -198,11 +201,3 @@ class Report:
             mixes = {"These posts": self._mix, "The posts that the lexicon was adapted on": self._earlier.mix}
             return mixes, self._earlier.parts, "in the posts that the lexicon was adapted on"
         return {"These posts": self._mix}, {}, None
-
-    def _highlights(self) -> list[dict[str, Any]]:
-        """The first changes that leave a term with a clear score or take one away, and their rows in the table."""
-        clear = self._adaptation.lexicon.settings.scale / 4
-        changes = self._adaptation.changes.with_row_index("row").head(200)
-        is_clear = pl.max_horizontal(pl.col("old_score", "new_score").abs()) >= clear
-        chosen = changes.sort(~is_clear | (pl.col("rule") == "name"), maintain_order=True).head(_HIGHLIGHTS)
-        return [row | {"term": shown_as(row["term"], row["kind"])} for row in chosen.to_dicts()]

@@ -1,6 +1,7 @@
 """Sentiment by date and by group."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -17,7 +18,7 @@ from kg_sentiment.tables import find_column
 NO_GROUP = "(empty)"
 _SAMPLE_ROWS = 200
 _PERIODS = {"hour": "1h", "day": "1d", "week": "1w", "month": "1mo", "year": "1y"}
-_MOST_PERIODS = 72
+_FEWEST_PERIODS, _MOST_PERIODS, _FEW_POSTS = 6, 72, 20
 _SUMS = ("posts", "positive", "neutral", "negative", "score")
 
 
@@ -87,5 +88,10 @@ def by_date(counts: Counts, order: str | None) -> pl.DataFrame:
         raise InputError("None of its cells is a date. Write dates as 2025-01-31.")
     periods = list(_PERIODS)[1:] if times.dt.date().drop_nulls().n_unique() > 2 or not rows["hour"].any() else _PERIODS
     period = next((name for name in periods if times.dt.truncate(_PERIODS[name]).n_unique() <= _MOST_PERIODS), "year")
+    # Periods of a few posts each would show mostly noise.
+    longer = dict(pairwise(_PERIODS)).get(period, period)
+    is_thin = rows["posts"].sum() < _FEW_POSTS * times.dt.truncate(_PERIODS[period]).n_unique()
+    if is_thin and times.dt.truncate(_PERIODS[longer]).n_unique() >= _FEWEST_PERIODS:
+        period = longer
     starts = times.dt.truncate(_PERIODS[period]).cast(pl.Datetime if period == "hour" else pl.Date)
     return _summed(rows.select(*_SUMS, starts.alias(period)).drop_nulls(period), period).sort(period)

@@ -9,13 +9,15 @@ from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
 from kg_sentiment.adapt.pipeline import Adaptation
-from kg_sentiment.lexicon import Kind
+from kg_sentiment.lexicon import Kind, Lexicon
 from kg_sentiment.linking.classes import local_name
 from kg_sentiment.report.circles import circles_of
 from kg_sentiment.report.findings import Findings
 from kg_sentiment.report.rendering import clipped
 
 _MOST_ROWS, _MOST_CIRCLES, _MOST_BYTES = 5000, 600, 3_800_000
+_HIGHLIGHTS = 7
+_CHANGE = (pl.col("new_score") - pl.col("old_score").fill_null(0)).abs()
 _SHOWN = ("old_score", "new_score", "rule", "support", "context", "standard_error", "context_words", "reason")
 
 
@@ -31,6 +33,24 @@ def circle_names(adaptation: Adaptation, terms: list[str]) -> list[str]:
         term if entry is None else labels.get(entry.details.get("iri", ""), shown_as(term, entry.kind))
         for term, entry in entries
     ]
+
+
+def changed_terms(adaptation: Adaptation, findings: Findings) -> pl.DataFrame:
+    """The changes, with those that move the corpus most on top. A name weighs by the uses of its own spelling."""
+    uses = {entry.term: int(count) for entry, count in zip(adaptation.lexicon, findings.usage.uses, strict=True)}
+    own = pl.min_horizontal("support", pl.Series([uses.get(term) for term in adaptation.changes["term"]]))
+    table = adaptation.changes.with_columns(support=pl.when(kind=str(Kind.NAME)).then(own).otherwise("support"))
+    return table.sort(-_CHANGE * pl.col("support").sqrt(), "term", nulls_last=True)
+
+
+def highlights(changes: pl.DataFrame, lexicon: Lexicon) -> list[dict[str, Any]]:
+    """A few large changes of common terms, taken from each rule in turn, each with its `row` among the changes."""
+    ranked = changes.with_row_index("row").head(_MOST_CIRCLES)
+    ranked = ranked.sort(-_CHANGE * pl.col("support").log1p(), "row", nulls_last=True)
+    is_slight = pl.max_horizontal(pl.col("old_score", "new_score").abs()) < lexicon.settings.scale / 8
+    ranked = ranked.with_columns(is_slight=is_slight, turn=pl.int_range(pl.len()).over("rule", is_slight))
+    chosen = ranked.sort("is_slight", "turn", pl.col("rule") == "name", maintain_order=True).head(_HIGHLIGHTS)
+    return [row | {"term": shown_as(row["term"], row["kind"])} for row in chosen.to_dicts()]
 
 
 def used_terms(adaptation: Adaptation, findings: Findings) -> pl.DataFrame:

@@ -27,7 +27,7 @@ function markChosen(row) {
   const isChosen = row.term === chosen;
   row.classList.toggle("chosen", isChosen);
   // One stop for the Tab key; the arrow keys move between rows.
-  const isStop = isChosen || (row.term === matches[0] && !matches.slice(0, body.rows.length).includes(chosen));
+  const isStop = isChosen || (row.term === matches[0] && matches.indexOf(chosen) >= body.rows.length);
   set(row.querySelector("button"), { "aria-pressed": isChosen, tabindex: isStop ? 0 : -1 });
 }
 
@@ -141,3 +141,5 @@ for (const link of document.querySelectorAll("nav a")) {
   });
 }
 search();
+const opening = document.querySelector("button[data-row]");
+if (opening) choose(terms[opening.dataset.row]);
