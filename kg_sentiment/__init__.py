@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from kg_sentiment.adapt.estimator import LexiconAdapter as LexiconAdapter
     from kg_sentiment.errors import KgSentimentError as KgSentimentError
     from kg_sentiment.graph import open_graph as open_graph
+    from kg_sentiment.induce.estimator import LexiconInducer as LexiconInducer
     from kg_sentiment.lexicon import Lexicon as Lexicon
 
 __version__ = "0.1.0"
@@ -16,6 +17,7 @@ _HOMES = {
     "KgSentimentError": "errors",
     "Lexicon": "lexicon",
     "LexiconAdapter": "adapt.estimator",
+    "LexiconInducer": "induce.estimator",
     "open_graph": "graph",
 }
 __all__ = list(_HOMES)

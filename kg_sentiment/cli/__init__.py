@@ -1,5 +1,7 @@
 """The `kg-sentiment` command. Each subcommand is a module of `commands` that only parses and prints."""
 
+import atexit
+import gc
 import logging
 import os
 import pkgutil
@@ -42,6 +44,9 @@ class Subcommands(click.Group):
 @click.option("--quiet", "-q", is_flag=True, help="Print warnings and errors only.")
 def main(quiet: bool) -> None:
     """Adapt a sentiment lexicon to your posts, score them, and see why."""
+    # Imports make many lasting objects. Searching them for cycles, then and at exit, is a fifth of a short run.
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
     logger = logging.getLogger("kg_sentiment")
     logger.handlers = [logging.StreamHandler(sys.stderr)]
     logger.setLevel(logging.WARNING if quiet else logging.INFO)
