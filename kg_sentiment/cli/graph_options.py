@@ -71,7 +71,8 @@ class GraphChoice:
             return
         file_name = None if corpus is None else "stdin" if str(corpus) == "-" else Path(corpus).name
         dataset = self.settings["dataset"] or (file_name and Path(file_name.removesuffix(".gz")).stem)
-        with open_graph(self.source, **self.settings | {"dataset": dataset}) as graph:
+        settings: dict[str, Any] = self.settings | {"dataset": dataset}
+        with open_graph(self.source, **settings) as graph:
             yield graph
 
 

@@ -1,5 +1,7 @@
 """Labelled edges in compressed rows, and the path counter that the index and the endpoint's local join share."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -7,6 +9,7 @@ from numba import njit
 
 # A binary search pays when a row is this many times longer than the list of nodes sought in it.
 _SEARCH_RATIO = 16
+_MOST_THREADS = 8
 
 
 class Rows(NamedTuple):
@@ -70,7 +73,15 @@ def count_simple_paths(edges: Rows, usable: np.ndarray, pairs: np.ndarray, max_l
     order = np.argsort(ends[:, 1], kind="stable")  # pairs with the same target share its marks
     sources, targets = (nodes[ends[order, side]].astype(np.int64) for side in (0, 1))
     found = np.zeros((len(valid), max_length), np.int64)
-    _count(*edges, usable, sources, targets, found, np.zeros(len(edges.starts), np.int32))
+
+    def count_from(start: int) -> None:
+        part = slice(start, start + size)
+        _count(*edges, usable, sources[part], targets[part], found[part], np.zeros(len(edges.starts), np.int32))
+
+    threads = min(os.cpu_count() or 1, _MOST_THREADS)
+    size = len(valid) // (2 * threads) + 1
+    with ThreadPoolExecutor(threads) as pool:
+        list(pool.map(count_from, range(0, len(valid), size)))
     counts[valid[order]] = found
     return counts
 

@@ -44,7 +44,7 @@ def paths_table(graph: Graph, counts: PathCounts, limit: int) -> pl.DataFrame:
     rows = [
         (*pair, rank, len(path.triples), path.informativeness, _written(path))
         for pair in progress(joined, desc="Ranking paths", unit="pair")
-        for rank, path in enumerate(graph.paths(*pair, counts.max_length, limit), 1)
+        for rank, path in enumerate(graph.paths(pair[0], pair[1], counts.max_length, limit), 1)
     ]
     return pl.DataFrame(rows, [*_ENDS, "rank", "length", "informativeness", "path"], orient="row")
 

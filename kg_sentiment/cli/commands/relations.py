@@ -35,7 +35,7 @@ def relations(
     PAIRS is a table with the columns source and target, which hold IRIs, or DBpedia titles such as Barack Obama.
     """
     from kg_sentiment.graph.relations import counts_table, paths_table, read_pairs
-    from kg_sentiment.tables import write_table
+    from kg_sentiment.tables import TableWriter, write_table
 
     listed = read_pairs(pairs)
     with graph_choice.open(pairs) as graph:
@@ -44,8 +44,9 @@ def relations(
             for pair in dict.fromkeys(listed):
                 click.echo("\n\n".join(graph.pattern_queries(*pair, max_length)) + "\n")
             return
-        counts = graph.count_paths(listed, max_length)
-        write_table(counts_table(listed, counts), out)
+        with TableWriter(out) as writer:  # refuses a bad name before the long work
+            counts = graph.count_paths(listed, max_length)
+            writer.write(counts_table(listed, counts))
         if paths_out:
             write_table(paths_table(graph, counts, top), paths_out)
         spent = graph.summary()

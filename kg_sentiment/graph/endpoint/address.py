@@ -59,6 +59,10 @@ class Address:
         return without_secrets(self.url)
 
     @property
+    def is_public_dbpedia(self) -> bool:
+        return self.url.host == URL(DBPEDIA_URL).host
+
+    @property
     def identity(self) -> str:
         """The URL and graphs. Other parameters may change the answers or be secret, so they enter as a hash."""
         parameters = sorted(item for item in self.url.query.items() if not _SECRET_NAME.search(item[0]))

@@ -12,7 +12,7 @@ from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wai
 from yarl import URL
 
 from kg_sentiment.graph.endpoint import queries
-from kg_sentiment.graph.endpoint.address import DBPEDIA_URL, Address, Limits
+from kg_sentiment.graph.endpoint.address import Address, Limits
 from kg_sentiment.graph.endpoint.queries import Query
 from kg_sentiment.graph.endpoint.replies import (
     BusyError,
@@ -144,7 +144,7 @@ class Session:
         client.check_budget(1)
         client.requests += 1
         form = address.form(text)
-        if client.is_virtuoso or address.shown == DBPEDIA_URL:
+        if client.is_virtuoso or address.is_public_dbpedia:
             form.append(("timeout", "0"))  # an error, rather than a partial count; other servers read it otherwise
         basic = {"Authorization": f"Basic {address.basic_token}"} if address.login and not self._digest else {}
         try:

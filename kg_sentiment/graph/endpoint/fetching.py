@@ -122,7 +122,7 @@ class Fetcher:
         if self._forecast:
             self._state_estimate(*self._forecast)
             self._forecast = None
-        if requests >= _NOTICE_FROM_REQUESTS or not self.has_given_notice:
+        if requests >= _NOTICE_FROM_REQUESTS or (len(missing) > 1 and not self.has_given_notice):
             self._state_estimate(f"{question.kind} ({len(missing):,})", requests, requests * question.seconds)
         self.client.check_budget(requests)
 

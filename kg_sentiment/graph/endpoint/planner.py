@@ -44,17 +44,17 @@ def patterns_cost(smaller_degree: int, max_length: int) -> float:
     return _patterns(max_length) * each * min(max_length / 3, 1) ** 2
 
 
-def worth_listing(needs: Sequence[Sequence[int]], node_costs: np.ndarray, alternatives: np.ndarray) -> np.ndarray:
+def worth_listing(needs: Sequence[np.ndarray], node_costs: np.ndarray, alternatives: np.ndarray) -> np.ndarray:
     """Tell for which pairs the lists of the nodes that each `needs` cost less than its alternative.
 
     A list's cost is divided among the pairs that use it. Pairs whose part is too high leave, which raises the part
     of the others, until none leaves. So the lists that are left cost less in all than the patterns they replace.
 
-    >>> worth_listing([[0], [0], [1]], np.array([150.0, 150.0]), np.array([100.0, 100.0, 100.0])).tolist()
+    >>> worth_listing(np.array([[0], [0], [1]]), np.full(2, 150), np.full(3, 100)).tolist()
     [True, True, False]
     """
     pairs = np.repeat(np.arange(len(needs)), [len(nodes) for nodes in needs])
-    nodes = np.concatenate([np.empty(0, int), *(np.asarray(nodes, int) for nodes in needs)])
+    nodes = np.concatenate([np.empty(0, int), *needs])
     stays = np.ones(len(needs), bool)
     while True:
         users = np.bincount(nodes[stays[pairs]], minlength=len(node_costs))

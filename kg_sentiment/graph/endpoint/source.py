@@ -34,7 +34,8 @@ class EndpointGraph(Graph):
             raise SettingError(f"There is no strategy {strategy!r}. Choose from {', '.join(STRATEGIES)}.")
         self.identity, self.view, self.cache, self.strategy = address.identity, view, cache, strategy
         self._fetcher = Fetcher(Client(address, limits), offline)
-        self._totals_are_refused = False
+        # Counting all of the public DBpedia's triples would only hold its server until the timeout.
+        self._totals_are_refused = address.is_public_dbpedia
 
     def summary(self) -> dict[str, Any]:
         client = self._fetcher.client

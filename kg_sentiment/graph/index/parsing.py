@@ -37,7 +37,9 @@ _TAG = "@[A-Za-z]+(-[A-Za-z0-9]+)*"
 _PLAIN_LINE = (
     rf'^<{terms.IRI}> <{terms.IRI}> (<{terms.IRI}>|"([^"\\\r]|\\["\\tnr])*"({_TAG}|\^\^<{terms.IRI}>)?) \.\r?$'
 )
-_TURTLE_SIGN = re.compile(rb"^\s*(@prefix|@base|prefix\s|base\s)|[;,\[]\r?\n\s*[ \t]\S", re.IGNORECASE | re.MULTILINE)
+_TURTLE_SIGN = re.compile(
+    rb"^\s*(@prefix|@base|prefix\s|base\s)| ;\r?$|[;,\[]\r?\n\s*[ \t]\S", re.IGNORECASE | re.MULTILINE
+)
 
 
 def read_file(path: Path, name: str, tally: Counter[str]) -> Iterator[pl.DataFrame]:
@@ -77,11 +79,12 @@ def _read_stream(stream: IO[bytes], syntax: Any, name: str, tally: Counter[str])
     blocks = iter(lambda: stream.read(_BLOCK_BYTES) + stream.readline(), b"")
     first = next(blocks, b"").removeprefix(b"\xef\xbb\xbf")
     may_be_turtle = syntax in (None, ox.RdfFormat.TURTLE)
-    if syntax == ox.RdfFormat.N_TRIPLES or (may_be_turtle and not _TURTLE_SIGN.search(first[:100_000])):
+    looks_like_turtle = b"\n@prefix " in first or _TURTLE_SIGN.search(first[:100_000])
+    if syntax == ox.RdfFormat.N_TRIPLES or (may_be_turtle and not looks_like_turtle):
         for block in chain([first], blocks):
             yield from _read_lines(block, name, tally)
         return
-    document = _Joined(chain([first], blocks))
+    document: Any = _Joined(chain([first], blocks))
     quads = ox.parse(document, syntax or ox.RdfFormat.TURTLE, base_iri="file:///")
     while batch := list(islice(quads, _BLOCK_TRIPLES)):
         yield _frame_of(batch, tally)

@@ -58,9 +58,8 @@ class Numbering:
         return numbers
 
     def finish(self) -> Strings:
-        return Strings(
-            *map(read_only, (self._text[: self._starts[self.size]], self._starts[: self.size + 1], self._slots))
-        )
+        starts = self._starts[: self.size + 1]
+        return Strings(read_only(self._text[: starts[-1]]), read_only(starts), read_only(self._slots))
 
 
 def read_only(array: np.ndarray) -> np.ndarray:
