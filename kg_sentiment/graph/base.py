@@ -58,8 +58,10 @@ class Graph(ABC):
         named = self._named(list(dict.fromkeys(spellings)))
         targets = self.resolve(page for pages in named.values() for page, _ in pages)
         listed = self._objects(set(targets.values()), terms.DISAMBIGUATES)
-        targets |= self.resolve(chain.from_iterable(listed.values()))
-        entities = self._entities_among(set(targets.values()).difference(listed))
+        entries = self.resolve(chain.from_iterable(listed.values()))
+        nested = self._objects(set(entries.values()), terms.DISAMBIGUATES)
+        targets |= entries
+        entities = self._entities_among(set(targets.values()).difference(listed, nested))
         found = {}
         for spelling, pages in named.items():
             matches: list[tuple[int, str]] = []

@@ -83,7 +83,8 @@ def test_a_local_graph_saves_counts_only_when_given_a_cache(index_folder, tmp_pa
     open_graph(index_folder).count_paths(FEW)
     assert list_holdings(Cache()) == []
     graph = open_graph(index_folder, cache=tmp_path / "named", dataset="mine")
-    graph.count_paths(FEW)
+    assert graph.count_paths(FEW) == graph.count_paths(FEW) == open_graph(index_folder).count_paths(FEW)
+    assert graph.summary()["cache_hits"] == len(FEW)
     assert [held[:4] for held in list_holdings(Cache(tmp_path / "named"))] == [("mine", graph.identity, "counts", 6)]
 
 

@@ -55,6 +55,8 @@ dbr:Pong dbo:wikiPageRedirects dbr:Ping
 dbr:O_(disambiguation) rdfs:label "O"@en
 dbr:O_(disambiguation) dbo:wikiPageDisambiguates dbr:BHO
 dbr:O_(disambiguation) dbo:wikiPageDisambiguates dbr:Obama_Town
+dbr:O_(disambiguation) dbo:wikiPageDisambiguates dbr:Oo
+dbr:Oo dbo:wikiPageDisambiguates dbr:Hub
 dbr:Oh rdfs:label "Oh"@en
 dbr:Oh dbo:wikiPageRedirects dbr:O_(disambiguation)
 dbr:Category:Presidents rdfs:label "Presidents"@en

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,9 @@ from kg_sentiment.graph.results import Pair, PathCounts, Step, pair_key
 from kg_sentiment.graph.settings import View
 from kg_sentiment.progress import progress
 
+# Between steps the progress bar moves, and Ctrl-C is heard.
 _PAIRS_A_STEP = 20_000
+_LONG_PAIRS_A_STEP = 20
 
 
 class IndexGraph(Graph):
@@ -64,23 +66,30 @@ class IndexGraph(Graph):
     def _count_paths(self, pairs: Sequence[Pair], max_length: int) -> PathCounts:
         names = list(dict.fromkeys(name for pair in pairs for name in pair))
         entities = self.identify(names)
-        numbers = dict(zip(entities, self.index.nodes.find(entities.values()).tolist(), strict=True))
-        ends = np.array([numbers.get(name, -1) for pair in pairs for name in pair], np.int64).reshape(-1, 2)
+        ends = {pair: (entities.get(pair[0], ""), entities.get(pair[1], "")) for pair in pairs}
+        if self.cache is None:
+            counts = self._count(list(ends.values()), max_length)
+        else:
+            shelf = self._shelf_of_counts(self.cache, max_length)
+            keys = [pair_key(*two) for two in ends.values()]
+            saved = shelf.get(set(keys))
+            missing = {key: two for key, two in zip(keys, ends.values(), strict=True) if key not in saved}
+            fresh = dict(zip(missing, self._count(list(missing.values()), max_length), strict=True))
+            shelf.put(fresh)
+            counts = list(map((saved | fresh).__getitem__, keys))
+        exact = dict(zip(pairs, map(tuple, counts), strict=True))
+        return PathCounts(max_length, exact, absent=tuple(name for name in names if name not in entities))
+
+    def _count(self, pairs: list[Pair], max_length: int) -> list[list[int]]:
+        ends = self.index.nodes.find(list(chain.from_iterable(pairs))).reshape(-1, 2)
         counts: list[list[int]] = []
-        step = _PAIRS_A_STEP if max_length <= 3 else 20
+        step = _PAIRS_A_STEP if max_length <= 3 else _LONG_PAIRS_A_STEP
         with progress(total=len(pairs), desc="Counting paths", unit="pair") as bar:
             for start in range(0, len(pairs), step):
-                counts += count_simple_paths(
-                    self.index.edges, self._usable, ends[start : start + step], max_length
-                ).tolist()
-                bar.update(len(counts) - bar.n)
-        exact = dict(zip(pairs, map(tuple, counts), strict=True))
-        if self.cache is not None:
-            shelf = self._shelf_of_counts(self.cache, max_length)
-            keyed = {pair_key(*pair): found for pair, found in exact.items() if all(map(terms.is_iri, pair))}
-            saved = shelf.get(keyed)
-            shelf.put({key: found for key, found in keyed.items() if key not in saved})
-        return PathCounts(max_length, exact, absent=tuple(name for name in names if name not in entities))
+                found = count_simple_paths(self.index.edges, self._usable, ends[start : start + step], max_length)
+                counts += found.tolist()
+                bar.update(len(found))
+        return counts
 
     def _walks(self, source: str, target: str, counts: Sequence[int]) -> list[tuple[Step, ...]]:
         start, goal = self.index.nodes.find([source, target]).tolist()
