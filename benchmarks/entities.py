@@ -30,6 +30,7 @@ AIRLINES = {
     "@USAirways": "US_Airways",
 }
 SIGNS = {"positive": 1, "negative": -1}
+FIGURES = ("net_sentiment", "mean_score", "relative_score")
 VADER_BAND = 0.05
 
 
@@ -74,19 +75,18 @@ def print_polarity(graph: Graph) -> None:
     adapter = LexiconAdapter(linker=linker).fit(posts["text"])
     table = {row["iri"]: row for row in pl.DataFrame(adapter.entities_).to_dicts()}
     found = [{mention["iri"] for mention in mentions} for mentions in linker.link(posts["text"])]
+    vader_average = np.average(posts["vader"], weights=list(map(len, found)))
     rows = []
     for name, positive, negative in gold.select("entity", "#positive", "#negative").iter_rows():
         if positive != negative and (row := table.get(f"topic:{name}")):
             vader = posts["vader"].filter(pl.Series([row["iri"] in iris for iris in found])).mean()
-            rows.append((positive > negative, row["mean_score"], row["net_sentiment"], row["net_smoothed"], vader))
+            rows.append((positive > negative, *(row[column] for column in FIGURES), vader, vader - vader_average))
     truth, *columns = np.array(rows).T
-    print(
-        f"\nsts-gold, {len(rows)} of {(gold['#positive'] != gold['#negative']).sum()} entities   balanced accuracy    AUC"
-    )
-    for title, column in zip(("mean score", "net sentiment", "smoothed", "VADER's mean"), columns, strict=True):
-        print(
-            f"  {title:38}{100 * balanced_accuracy_score(truth, column > 0):7.1f}{100 * roc_auc_score(truth, column):7.1f}"
-        )
+    polar = (gold["#positive"] != gold["#negative"]).sum()
+    print(f"\nsts-gold, {len(rows)} of {polar} entities   balanced accuracy    AUC")
+    for title, column in zip((*FIGURES, "VADER, mean", "VADER, relative"), columns, strict=True):
+        accuracy, area = balanced_accuracy_score(truth, column > 0), roc_auc_score(truth, column)
+        print(f"  {title:38}{100 * accuracy:7.1f}{100 * area:7.1f}")
 
 
 def print_smoothing(graph: Graph) -> None:

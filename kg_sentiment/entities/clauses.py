@@ -9,7 +9,9 @@ from kg_sentiment.lexicon import Lexicon
 from kg_sentiment.lexicon.scoring import OPENS_CLAUSE, Reading
 from kg_sentiment.linking import Mentions
 from kg_sentiment.linking.table import expand_ranges
+from kg_sentiment.linking.words import SMALL_WORDS
 from kg_sentiment.text import Token
+from kg_sentiment.text.compiled import text_keys
 from kg_sentiment.text.scanner import OPENS_SENTENCE
 
 _REACH = 100  # tokens to each side of a mention, so that time stays linear in a post that lists many entities
@@ -48,8 +50,13 @@ def entity_scores(reading: Reading, mentions: Mentions, lexicon: Lexicon) -> Ent
 
     firsts = mentions.first_tokens[chosen]
     starts, stops = _scopes(reading, firsts, mentions.end_tokens[chosen], is_mention)
-    owners, tokens = expand_ranges(np.maximum(starts, firsts - _REACH), np.minimum(stops, firsts + _REACH))
-    cells = np.sort((rows[chosen][owners] << 32 | tokens)[~is_hidden[tokens]])
+    addressees, asides = _addressed(reading, mentions, chosen)
+    ranges = np.concatenate([np.arange(len(chosen)), asides])
+    receivers = rows[chosen[np.concatenate([np.arange(len(chosen)), addressees])]]
+    owners, tokens = expand_ranges(
+        np.maximum(starts, firsts - _REACH)[ranges], np.minimum(stops, firsts + _REACH)[ranges]
+    )
+    cells = np.sort((receivers[owners] << 32 | tokens)[~is_hidden[tokens]])
     cells = cells[np.diff(cells, prepend=-1) > 0]
     # A "but" that leads on to another entity's clause must not weaken this one's.
     tokens = cells & 0xFFFFFFFF
@@ -61,6 +68,21 @@ def entity_scores(reading: Reading, mentions: Mentions, lexicon: Lexicon) -> Ent
     own = lexicon.read(replace(corpus, texts=[""] * len(reread), bounds=bounds, **columns))
     scores[reread], classes[reread] = own.scores, own.classes
     return EntityScores(posts, entities, scores, classes)
+
+
+def _addressed(reading: Reading, mentions: Mentions, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Pairs of places in `chosen`: a handle that opens its post, and a later mention of something of another kind.
+
+    "@united thanks. The flight to Denver was awful" is all about the airline; a clause about a rival is not.
+    """
+    corpus, posts, groups = reading.corpus, mentions.posts[chosen], mentions.groups[chosen]
+    openers = np.searchsorted(posts, posts)
+    tokens = mentions.first_tokens[chosen[openers]]
+    is_addressed = (corpus.kinds[tokens] == Token.HANDLE) & (
+        tokens - corpus.bounds[posts] <= (corpus.kinds[tokens - 1] == Token.STOP)
+    )
+    asides = np.flatnonzero(is_addressed & (groups != groups[openers]))
+    return openers[asides], asides
 
 
 def _is_conjunction(reading: Reading) -> np.ndarray:
@@ -95,7 +117,8 @@ def _scopes(
     stops = np.where(closes_post, corpus.bounds[posts + 1], np.append(starts[1:], 0))
 
     is_conjunction = _is_conjunction(reading)
-    speaks = ~is_mention & ~is_conjunction & ((corpus.kinds == Token.WORD) | (reading.contributions != 0))
+    is_small = np.isin(corpus.vocabulary.keys, text_keys(list(SMALL_WORDS)))[corpus.ids]
+    speaks = ~is_mention & ~is_conjunction & ((corpus.kinds == Token.WORD) & ~is_small | (reading.contributions != 0))
     spoken = np.append(0, np.cumsum(speaks))
     is_bare, places = spoken[stops] == spoken[starts], np.arange(len(starts))
     before = np.maximum.accumulate(np.where(is_bare & ~opens_post, 0, places))

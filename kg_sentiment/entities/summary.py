@@ -46,11 +46,24 @@ def entity_table(
     rows = rows.join(names, "entity", maintain_order="left").with_columns(
         pl.col("names").list.join(SEPARATOR),
         neutral=pl.col("posts") - pl.col("positive") - pl.col("negative"),
-        score=pl.col("score") / SCORE_UNITS,
     )
     estimates = smoothed(found, rows["posts"].to_numpy(), (rows["positive"] - rows["negative"]).to_numpy(), path_counts)
-    rows = _with_figures(rows).with_columns(net_smoothed=pl.Series(estimates).round(4) + 0.0)
-    columns = ("label", "names", "subtypes", *_COUNTS, *_FIGURES[:3], "net_smoothed", "mean_score", "iri", "in_graph")
+    relative = (pl.col("score") / pl.col("posts") - pl.col("score").sum() / pl.col("posts").sum()) / SCORE_UNITS
+    rows = _with_figures(rows).with_columns(
+        net_smoothed=_rounded(pl.lit(pl.Series(estimates))), relative_score=_rounded(relative)
+    )
+    columns = (
+        "label",
+        "names",
+        "subtypes",
+        *_COUNTS,
+        *_FIGURES[:3],
+        "net_smoothed",
+        "mean_score",
+        "relative_score",
+        "iri",
+        "in_graph",
+    )
     return rows.select(columns).sort("posts", "iri", descending=[True, False])
 
 
@@ -72,9 +85,15 @@ def by_property(table: pl.DataFrame, graph: Graph | None, predicate: str) -> pl.
     return _roll_up(table.join(groups, "iri", maintain_order="left"), "value", "value_iri")
 
 
+def _rounded(figure: pl.Expr) -> pl.Expr:
+    return figure.round(4) + 0.0  # no "-0.0"
+
+
 def _roll_up(rows: pl.DataFrame, *keys: str) -> pl.DataFrame:
     groups = rows.group_by(keys).agg(
-        pl.col(_COUNTS).sum(), entities=pl.len(), score=(pl.col("mean_score") * pl.col("posts")).sum()
+        pl.col(_COUNTS).sum(),
+        entities=pl.len(),
+        score=((pl.col("mean_score") * SCORE_UNITS).round() * pl.col("posts")).sum(),
     )
     groups = _with_figures(groups).select(keys[0], "entities", *_COUNTS, *_FIGURES, *keys[1:])
     return groups.sort("posts", *keys, descending=[True, *[False] * len(keys)])
@@ -86,7 +105,10 @@ def _with_figures(rows: pl.DataFrame) -> pl.DataFrame:
     centre = (positive - negative) / (posts + 2)
     margin = _Z * (((positive + negative + 2) / (posts + 2) - centre**2) / (posts + 2)).sqrt()
     net = (positive - negative) / posts
-    figures = (net, (centre - margin).clip(-1, net), (centre + margin).clip(net, 1), pl.col("score") / posts)
-    return rows.with_columns(
-        (figure.round(4) + 0.0).alias(name) for name, figure in zip(_FIGURES, figures, strict=True)
+    figures = (
+        net,
+        (centre - margin).clip(-1, net),
+        (centre + margin).clip(net, 1),
+        pl.col("score") / posts / SCORE_UNITS,
     )
+    return rows.with_columns(_rounded(figure).alias(name) for name, figure in zip(_FIGURES, figures, strict=True))

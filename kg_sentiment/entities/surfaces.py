@@ -53,11 +53,13 @@ def name_entries(surfaces: Counts, entities: Sequence[Entity]) -> list[Entry]:
         return np.bincount(corpus.posts[is_word & condition], minlength=len(rows))
 
     words, confidence = words_with(is_word), rows["confidence"].to_numpy()
-    is_name_word = facts.shares[corpus.ids] >= _NAME_SHARE
-    # A rare word may be a rare opinion: "Displeased" is also a record label.
-    is_proven = (confidence >= _VERY_SURE) & ((words > 1) | (rows["count"].to_numpy() > 1))
-    has_name_word = words_with(is_name_word & (facts.is_listed[corpus.ids] | is_proven[corpus.posts])) > 0
     has_capitals = words_with(corpus.marks & CAPITALISED > 0) == words
+    titles = {entity.label.lower() for entity in entities if entity.label.istitle() and " " in entity.label}
+    is_title = rows["surface"].str.to_lowercase().is_in(sorted(titles)).to_numpy()
+    # A word that the English list lacks may be a rare opinion ("Displeased" is also a record label), or not English.
+    is_proven = (confidence >= _VERY_SURE) & (has_capitals | is_title) & ((words > 1) | (rows["count"].to_numpy() > 1))
+    is_name_word = (facts.shares[corpus.ids] >= _NAME_SHARE) & (facts.is_listed[corpus.ids] | is_proven[corpus.posts])
+    has_name_word = words_with(is_name_word) > 0
     is_tag, is_own_word = (rows["surface"].str.contains(form).to_numpy() for form in ("^#", r"^@|^\p{Ll}\p{Lu}\p{Ll}"))
     is_phrase = (words > 1) & (has_capitals | is_tag) & (confidence >= _VERY_SURE)
     is_safe = has_name_word | is_own_word | is_phrase | (has_capitals & (confidence == 1))

@@ -18,6 +18,10 @@ CERTAIN, IMPOSSIBLE = 30.0, -30.0
 CONTEXT = ("after a capital", "before a capital", "tied to a neighbour", "named by a neighbour")
 RECOGNISED = "recognised by NER"
 _LEAST_BY_RULE = 1.5
+# The weights were fitted on an encyclopedia. In a graph with fewer names, fewer matches are chance.
+_SPARSE_GRAPH_BONUS = (
+    0.5 * pl.col("sparseness").clip(0) * ((pl.col("route") <= Route.ABBREVIATION) & ~pl.col("is_everyday"))
+)
 _IS_NOUN = (pl.col("zipf") < 4.75) & (pl.col("most_share") < 0.5) & ~pl.col("lower_text").str.contains("(ed|ing)$")
 _IS_AFFLICTION = (pl.col("family") == "Affliction") & (
     (pl.col("route") == Route.LABEL)
@@ -107,6 +111,7 @@ class Model:
     def logits(self, options: pl.DataFrame) -> np.ndarray:
         """By option and shape."""
         logits = np.einsum("of,fs->os", feature_matrix(options), self.weights)
+        logits += options.select(_SPARSE_GRAPH_BONUS).to_numpy()
         # The sets that the weights were fitted on mark names only, so they cannot teach that "flu" is a link; and they
         # hold too few names like "Best Buy" to show that a company's full label, capital for capital, is one.
         for rule, shapes in ((_IS_AFFLICTION, slice(None)), (_IS_FULL_NAME, Shape.CAPITALISED)):

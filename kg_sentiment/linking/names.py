@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from kg_sentiment.graph import Graph
+from kg_sentiment.linking.counts import Counts
 from kg_sentiment.linking.spans import SHAPE_BITS, Shape
 from kg_sentiment.linking.words import CONTENT, FILLER_SHARE, FILLER_ZIPF, PLAIN_BELOW, word_facts
 from kg_sentiment.text import tokenize
@@ -27,12 +28,14 @@ def chosen_names(uses: pl.DataFrame, graph: Graph | None) -> pl.DataFrame:
     is_telling = shape.is_in([Shape.CAPITALISED, Shape.ACRONYM])
     is_alone = pl.col("manner").is_in([Shape.CAPITALISED, Shape.ACRONYM, Shape.OPENING])
     promise = count * (1 + 2 * (is_alone | (shape == Shape.HASHTAG)).cast(pl.UInt32))
-    promises = uses.group_by("key").agg(promise=promise.sum())
+    promises = Counts.of(uses.select("key", promise=promise), "key").total()
     if len(promises) > MOST_NAMES:
         least = promises["promise"].top_k(MOST_NAMES + 1).min()
         is_frequent = pl.col("key").is_in(promises.filter(pl.col("promise") > least)["key"].implode())
         rare = uses.filter(~is_frequent, pl.col("manner") == Shape.CAPITALISED)
-        found = pl.Series(list(graph.candidates(rare["written"].to_list())) if graph else [], dtype=pl.String)
+        found = pl.Series(
+            list(graph.candidates(rare["written"].unique().sort().to_list())) if graph else [], dtype=pl.String
+        )
         held = rare.filter(pl.col("written").is_in(found.implode()))["key"]
         uses = uses.filter(is_frequent | pl.col("key").is_in(held.implode()))
 
@@ -85,8 +88,8 @@ def _describe(names: pl.DataFrame) -> pl.DataFrame:
             "is_listed": facts.is_listed[corpus.ids],
         }
     )
-    words = tokens.filter("is_content").group_by("row")
-    words = words.agg(
+    by_name = tokens.filter("is_content").group_by("row")
+    words = by_name.agg(
         words=pl.len(),
         zipf=pl.col("zipf").min(),
         least_share=pl.col("share").min(),

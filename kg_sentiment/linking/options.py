@@ -98,12 +98,18 @@ class Options:
         )
 
     def _rows(self, routes: pl.DataFrame) -> pl.DataFrame:
+        """Of several routes to an entity, a known abbreviation counts, else the most direct."""
+        is_known = pl.col("route") == Route.ABBREVIATION
         return (
             routes.group_by("name", "iri")
-            .agg(pl.col("route").min())
+            .agg(
+                pl.when(is_known.any()).then(pl.col("route").filter(is_known).first()).otherwise(pl.col("route").min())
+            )
             .join(self._entities, "iri")
             .join(self._names, "name")
-            .with_columns(popularity=pl.col("degree").log1p() + self._sparseness, support=0, ties=0)
+            .with_columns(
+                popularity=pl.col("degree").log1p() + self._sparseness, sparseness=self._sparseness, support=0, ties=0
+            )
             .sort("name", "iri")
         )
 

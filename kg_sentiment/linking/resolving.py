@@ -7,6 +7,7 @@ import polars as pl
 
 from kg_sentiment.graph import Graph
 from kg_sentiment.linking.classes import Classes, is_common_noun
+from kg_sentiment.linking.counts import Counts
 from kg_sentiment.linking.model import CERTAIN, IMPOSSIBLE, Model, usual_confidences
 from kg_sentiment.linking.names import chosen_names, used_shapes
 from kg_sentiment.linking.options import Options, labels_of
@@ -32,14 +33,18 @@ def resolve_names(
     look_up: bool = True,
 ) -> tuple[NameTable, pl.DataFrame]:
     """The table, and the evidence for each of its options that is no target. Without `look_up`, it has only targets."""
-    names = chosen_names(survey.uses.total(), graph if look_up else None)
+    names = chosen_names(survey.uses.rows(), graph if look_up else None)
     ids, held = identify_targets(targets, graph)
     rows, ties = pl.DataFrame(schema=_OPTION_COLUMNS), pl.DataFrame(schema=_TIE_COLUMNS)
     logits = np.empty((0, len(Shape)))
     decided = pl.Series([row.key for row in targets if row.target], dtype=pl.UInt64).implode()
     if graph and look_up:
         undecided = names.filter(~pl.col("key").is_in(decided))
-        options = Options(graph, model, undecided, survey.pairs.total(), _pinned_uses(names, targets, ids, held))
+        asked = undecided["key"].implode()
+        pairs = survey.pairs.rows().filter(pl.col("left").is_in(asked), pl.col("right").is_in(asked))
+        options = Options(
+            graph, model, undecided, Counts.of(pairs, "left", "right").total(), _pinned_uses(names, targets, ids, held)
+        )
         rows, ties = options.rows, options.ties
         logits = model.logits(rows)
         is_kept = _could_matter(rows, logits, model, min_confidence)

@@ -49,6 +49,7 @@ class Mentions:
     entities: np.ndarray  # places in the table's `entities`
     confidences: np.ndarray
     are_names: np.ndarray  # `is_name` of each one's entity
+    groups: np.ndarray  # equal for entities with the same subtypes
 
     def __len__(self) -> int:
         return len(self.posts)
@@ -79,7 +80,16 @@ class LinkTable(ABC):
         matches = self.matches(corpus)
         firsts, ends, entities, confidences = (column[matches.entities != FORBIDDEN] for column in matches)
         spans = (corpus.starts[firsts], span_ends(corpus, firsts, ends))
-        return Mentions(corpus.posts[firsts], firsts, ends, *spans, entities, confidences, self._are_names[entities])
+        return Mentions(
+            corpus.posts[firsts],
+            firsts,
+            ends,
+            *spans,
+            entities,
+            confidences,
+            self._are_names[entities],
+            self._groups[entities],
+        )
 
     @abstractmethod
     def matches(self, corpus: Corpus) -> Matches: ...
@@ -87,6 +97,11 @@ class LinkTable(ABC):
     @cached_property
     def _are_names(self) -> np.ndarray:
         return np.array([entity.is_name for entity in self.entities], bool)
+
+    @cached_property
+    def _groups(self) -> np.ndarray:
+        numbers: dict[tuple[str, ...], int] = {}
+        return np.array([numbers.setdefault(entity.subtypes, len(numbers)) for entity in self.entities], np.int32)
 
 
 class Readings(NamedTuple):

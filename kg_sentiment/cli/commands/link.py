@@ -1,4 +1,5 @@
 import logging
+from pathlib import Path
 
 import click
 
@@ -34,6 +35,12 @@ def link(
     from kg_sentiment.linking.records import json_lines, write_lines
     from kg_sentiment.stream import stream_files
     from kg_sentiment.tables import TableWriter
+
+    sources = (*posts, link_choice.settings.get("targets"), graph_choice.source)
+    inputs = {Path(path).resolve() for path in sources if path and path != "-"}
+    for path in filter(None, (out, unlinked)):
+        if Path(path).resolve() in inputs:
+            raise click.UsageError(f"{path} is an input, and would be overwritten. Choose another name.")
 
     stream = stream_files(posts, text_column)
     unlinked_writer = TableWriter(unlinked) if unlinked else None

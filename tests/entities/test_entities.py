@@ -1,0 +1,155 @@
+from functools import reduce
+from operator import add
+
+import numpy as np
+import polars as pl
+import pytest
+
+from kg_sentiment.entities import (
+    by_property,
+    by_subtype,
+    count_surfaces,
+    entity_scores,
+    entity_table,
+    name_entries,
+    tally,
+)
+from kg_sentiment.lexicon import Lexicon
+from kg_sentiment.linking import Linker
+from kg_sentiment.text import in_chunks, tokenize
+from tests.linking.helpers import EXAMPLES, example_graph
+
+SCORES = {"excellent": 3, "love": 3, "awful": -3, "fine": 0.5, "happy": 2, "best": 3, "great": 3, "cancer": -3}
+LEXICON = Lexicon.from_scores(SCORES, threshold=0.1, neutral_band=1.0)
+POSTS = pl.read_csv(EXAMPLES / "posts.csv")["text"].to_list()
+
+
+@pytest.fixture(scope="module")
+def graph():
+    return example_graph()
+
+
+def linked(linker, posts):
+    corpus = tokenize(posts)
+    table = linker.resolve(linker.surveyor(corpus))
+    return corpus, table, table.mentions(corpus)
+
+
+def table_of(linker, posts, path_counts=None):
+    corpus, table, mentions = linked(linker, posts)
+    return entity_table(tally(LEXICON.read(corpus), mentions, LEXICON), table.entities, path_counts)
+
+
+@pytest.mark.parametrize("rule", ["sum", "strongest"])
+@pytest.mark.parametrize(
+    ("post", "classes"),
+    [
+        ("Ann was excellent, Bob was awful", [1, -1]),
+        ("Ann was excellent but Bob was awful", [1, -1]),
+        ("Ann was not excellent and Bob was excellent", [-1, 1]),
+        ("Ann and Bob were excellent, Cy was awful", [1, 1, -1]),
+        ("I love Ann, Bob and Cy", [1, 1, 1]),
+        ("I love Ann and Bob, Cy is awful", [1, 1, -1]),
+        ("Excellent, Ann. Awful, Bob.", [1, -1]),
+        ("Ann spoke. Bob spoke, and it was awful", [0, -1]),
+        ("Ann was fine, Bob was awful", [0, -1]),
+        ("Ann spoke. It was awful", [-1]),
+        ("Ann, Bob", [0, 0]),
+    ],
+)
+def test_a_post_is_divided_by_clause(post, classes, rule):
+    lexicon = LEXICON.with_settings(decision_rule=rule)
+    if rule == "strongest" and " not " in post:
+        lexicon = lexicon.with_settings(negated_positive=-1.0)
+    corpus, _, mentions = linked(Linker(None, ["Ann", "Bob", "Cy"]), ["Cy is awful", None, post, "Ann"])
+    scored = entity_scores(lexicon.read(corpus), mentions, lexicon)
+    assert scored.classes[scored.posts == 2].tolist() == classes
+
+
+def test_a_clause_scores_as_it_would_alone():
+    corpus, _, mentions = linked(Linker(None, ["Ann", "Bob"]), ["Ann was very excellent but Bob was awful"])
+    scored = entity_scores(LEXICON.read(corpus), mentions, LEXICON)
+    assert scored.scores.tolist() == LEXICON.score(["very excellent", "awful"]).tolist()
+
+
+@pytest.mark.parametrize(("other", "net"), [("Denver", -1), ("Bluejay Airways", 0)])
+def test_an_addressee_answers_for_all_but_its_rivals(graph, other, net):
+    rows = table_of(Linker(graph), [f"@CorvidAir hello. The desk of {other} was awful"])
+    assert dict(rows.select("label", "net_sentiment").iter_rows()) == {"Corvid Air": net, other: -1}
+
+
+def test_a_name_is_no_opinion_of_itself_but_a_disease_is(graph):
+    rows = table_of(Linker(graph), ["We fly Happy Skies", "it is cancer"])
+    assert dict(rows.select("label", "net_sentiment").iter_rows()) == {"Happy Skies": 0, "Cancer": -1}
+
+
+def test_names_stop_scoring_and_words_do_not(graph):
+    names = ["Best Buy opened a store", "Great Britain voted", "we fly #HappySkies"]
+    words = ["the best buy I ever made", "cancer", "Great day", "Love it", "I just Love it", "#love"]
+    corpus, table, mentions = linked(Linker(graph), names + words)
+    lexicon = LEXICON.with_entries(name_entries(count_surfaces(corpus, mentions), table.entities))
+    assert all(LEXICON.score(names) > 0)
+    assert not any(lexicon.score(names))
+    assert lexicon.score(words).tolist() == LEXICON.score(words).tolist()
+
+
+def test_an_everyday_word_is_a_name_only_if_pinned_and_capitalised():
+    corpus, table, mentions = linked(Linker(None, {"happy": "dbr:Happy_Air"}), ["we fly Happy", "so happy"])
+    assert [entry.term for entry in name_entries(count_surfaces(corpus, mentions), table.entities)] == ["Happy"]
+
+
+def test_the_ways_to_write_an_entity_are_one_row(graph):
+    posts = ["I love Corvid Air, Corvid Air!", "Corvid is awful", "#corvidair is awful", "we fly @CorvidAir"]
+    (row,) = table_of(Linker(graph), posts).to_dicts()
+    assert row["names"] == "Corvid Air; #corvidair; @CorvidAir; Corvid"
+    assert [row[name] for name in ("subtypes", "posts", "positive", "neutral", "negative")] == ["Airline", 4, 1, 1, 2]
+    assert row["net_low"] < row["net_sentiment"] == -0.25 < row["net_high"]
+    assert row["mean_score"] == pytest.approx(LEXICON.score(posts).mean(), abs=1e-4)
+
+
+@pytest.mark.parametrize("posts_each", [3, 30])
+def test_the_interval_covers_the_truth(posts_each):
+    rng, names = np.random.default_rng(0), [f"x{number}" for number in range(400)]
+    words = ["excellent", "here", "awful"]
+    posts = [f"{name} {word}" for name in names for word in rng.choice(words, posts_each, p=[0.5, 0.3, 0.2])]
+    rows = table_of(Linker(None, names), posts)
+    assert ((rows["net_low"] <= 0.3) & (rows["net_high"] >= 0.3)).mean() >= 0.93
+    assert (rows["net_high"] - rows["net_low"]).mean() < 3.2 / posts_each**0.5
+
+
+def test_a_rare_entity_borrows_from_its_subtype_and_along_paths(graph):
+    posts = ["news of Ebola", "news of Denver", "news of Corvid Air"] + ["awful flu", "I love Boston"] * 30
+
+    def smoothed(path_counts=None):
+        return dict(table_of(Linker(graph), posts, path_counts).select("label", "net_smoothed").iter_rows())
+
+    alone = smoothed()
+    assert alone["Ebola"] < -0.2 < alone["Corvid Air"] < 0.2 < alone["Denver"]
+    assert alone["Boston"] > 0.85
+    pair = ("http://example.org/resource/Corvid_Air", "http://dbpedia.org/resource/Boston")
+    assert smoothed({pair: (1, 0, 0)})["Corvid Air"] > smoothed({pair: (0, 1, 0)})["Corvid Air"] > alone["Corvid Air"]
+
+
+def test_roll_ups_add_their_entities(graph):
+    rows = table_of(Linker(graph), POSTS)
+    airlines = rows.filter(pl.col("subtypes") == "Airline")
+    (rolled,) = by_subtype(rows).filter(pl.col("subtype") == "Airline").to_dicts()
+    assert (rolled["entities"], rolled["negative"]) == (4, airlines["negative"].sum())
+    alliances = by_property(rows, graph, "dbo:alliance").sort("value")
+    assert alliances["value"].to_list() == ["Compass Alliance", "Meridian Alliance"]
+    assert alliances["posts"].sum() == airlines["posts"].sum()
+    assert alliances["net_sentiment"][0] > 0 > alliances["net_sentiment"][1]
+
+
+def test_chunks_change_nothing(graph):
+    _, table, _ = linked(Linker(graph), POSTS)
+    corpora = map(tokenize, in_chunks(POSTS, 37))
+    merged = reduce(add, (tally(LEXICON.read(corpus), table.mentions(corpus), LEXICON) for corpus in corpora))
+    assert entity_table(merged, table.entities).equals(table_of(Linker(graph), POSTS))
+
+
+@pytest.mark.parametrize("posts", [[], [None, "nothing here"]])
+def test_no_mentions_give_empty_tables(graph, posts):
+    rows = table_of(Linker(graph), posts)
+    assert rows.schema == table_of(Linker(graph), POSTS[:5]).schema
+    assert len(rows) == len(by_subtype(rows)) == len(by_property(rows, graph, "dbo:alliance")) == 0
