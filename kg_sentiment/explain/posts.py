@@ -114,7 +114,7 @@ def _note(lexicon: Lexicon, reading: Reading, token: int, entry: Entry, change: 
         notes.append("only negates")
     elif is_strongest and not reading.contributions[token]:
         notes.append("not the strongest of its side")
-    if change:
+    if change and change["new_score"] == entry.score:
         notes.append("learnt here" if change["old_score"] is None else f"was {signed(change['old_score'])}")
     return ", ".join(notes)
 

@@ -74,9 +74,14 @@ def read_days(days: pl.Series, order: str | None) -> pl.Series:
     return day_first
 
 
+def is_plain(cells: pl.Series) -> bool:
+    """Whether the cells can be read as text."""
+    return not cells.dtype.is_nested() and cells.dtype.base_type() not in (pl.Binary, pl.Duration, pl.Object)
+
+
 def date_share(cells: pl.Series) -> float:
     """How many of the filled cells are dates."""
-    if cells.dtype.is_nested() or cells.dtype == pl.Binary:
+    if not is_plain(cells):
         return 0.0
     days = days_and_hours(cells)["day"].replace("", None).drop_nulls()
     if not days.str.contains(r"\d").any():

@@ -22,7 +22,7 @@ from kg_sentiment.report.circles import Circle, frame_of
 from kg_sentiment.report.findings import Findings
 from kg_sentiment.report.relations import Relation, in_words, strongest_relations
 from kg_sentiment.report.rendering import Figure, document, macro, write_page
-from kg_sentiment.report.slices import Slicing, by_date, by_group
+from kg_sentiment.report.slices import Slicing, by_date, by_group, net_interval
 from kg_sentiment.report.terms import changed_terms, highlights, term_rows, used_terms
 
 logger = logging.getLogger(__name__)
@@ -134,6 +134,7 @@ class Report:
             "scored": sum(self._mix.values()),
             "dated": dated,
             "net": charts.net_of(self._mix),
+            "interval": net_interval(self._mix),
             "earlier_net": self._earlier and charts.net_of(self._earlier.mix),
             "drift": self.drift,
             "unlisted": unlisted_words(findings.words.total(), adaptation.lexicon) if self._is_frozen else [],

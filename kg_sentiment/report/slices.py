@@ -1,7 +1,6 @@
 """Sentiment by date and by group."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -11,7 +10,7 @@ from kg_sentiment.entities.tallies import SCORE_UNITS
 from kg_sentiment.errors import InputError
 from kg_sentiment.lexicon import Reading
 from kg_sentiment.linking.counts import Counts
-from kg_sentiment.report.dates import date_share, days_and_hours, find_date_column, read_days
+from kg_sentiment.report.dates import date_share, days_and_hours, find_date_column, is_plain, read_days
 from kg_sentiment.stream import Stream
 from kg_sentiment.tables import find_column
 
@@ -36,12 +35,14 @@ class Slicing:
             None if name is None else find_column(stream.columns, name, stream.name)
             for name in (self.date_column, self.group_column)
         )
-        first = next(stream.chunks(), None) if len(stream.columns) > 1 else None
+        first = next(stream.chunks(), None) if len(stream.columns) > 1 or date else None
         if first is None or first.rows is None:
             return Slicing(None, group)
         sample = first.rows.head(_SAMPLE_ROWS)
-        if group is not None and sample[group].dtype.is_nested():
-            raise InputError(f"Column {group!r} of {stream.name} holds lists or records. Name one of plain values.")
+        if group is not None and not is_plain(sample[group]):
+            raise InputError(
+                f"Column {group!r} of {stream.name} has the type {sample[group].dtype}. Name one of text or numbers."
+            )
         if date is None:
             date = find_date_column(sample.drop(stream.text_column or []))
         elif len(filled := first.rows[date].drop_nulls().head(_SAMPLE_ROWS)) and not date_share(filled):
@@ -75,6 +76,11 @@ def _summed(rows: pl.DataFrame, key: str) -> pl.DataFrame:
     return with_figures(sums).drop("score")
 
 
+def net_interval(mix: dict[str, int]) -> tuple[float, ...]:
+    """The 95% interval of the net sentiment of these counts by label."""
+    return with_figures(pl.DataFrame([mix | {"posts": sum(mix.values()), "score": 0}]))["net_low", "net_high"].row(0)
+
+
 def by_group(counts: Counts) -> pl.DataFrame:
     """A row for each group, most posts first."""
     return _summed(counts.total(), "group").sort("posts", "group", descending=[True, False])
@@ -86,12 +92,16 @@ def by_date(counts: Counts, order: str | None) -> pl.DataFrame:
     times = read_days(rows["day"], order).cast(pl.Datetime) + rows.select(pl.duration(hours="hour")).to_series()
     if not times.count():
         raise InputError("None of its cells is a date. Write dates as 2025-01-31.")
-    periods = list(_PERIODS)[1:] if times.dt.date().drop_nulls().n_unique() > 2 or not rows["hour"].any() else _PERIODS
-    period = next((name for name in periods if times.dt.truncate(_PERIODS[name]).n_unique() <= _MOST_PERIODS), "year")
-    # Periods of a few posts each would show mostly noise.
-    longer = dict(pairwise(_PERIODS)).get(period, period)
-    is_thin = rows["posts"].sum() < _FEW_POSTS * times.dt.truncate(_PERIODS[period]).n_unique()
-    if is_thin and times.dt.truncate(_PERIODS[longer]).n_unique() >= _FEWEST_PERIODS:
-        period = longer
+    period = _period(times.drop_nulls(), int(rows["posts"].sum()))
     starts = times.dt.truncate(_PERIODS[period]).cast(pl.Datetime if period == "hour" else pl.Date)
     return _summed(rows.select(*_SUMS, starts.alias(period)).drop_nulls(period), period).sort(period)
+
+
+def _period(times: pl.Series, posts: int) -> str:
+    """The shortest period that leaves a readable chart, or the next if it has so few posts as to show mostly noise."""
+    counts = {name: times.dt.truncate(length).n_unique() for name, length in _PERIODS.items()}
+    if counts["day"] > 2 or not times.dt.hour().max():
+        del counts["hour"]
+    shortest, *longer = [name for name, count in counts.items() if count <= _MOST_PERIODS] or ["year"]
+    is_thin = posts < _FEW_POSTS * counts[shortest]
+    return longer[0] if is_thin and longer and counts[longer[0]] >= _FEWEST_PERIODS else shortest

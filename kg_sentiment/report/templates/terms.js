@@ -93,7 +93,7 @@ function describe(term) {
   if (term.circle) parts.push(circle(term.circle));
   else if (term.rule && !("circle" in term)) parts.push(element("p", "hint", "Only the first terms have a SentiCircle here."));
   const quotes = term.examples.map(([before, match, after, label]) =>
-    element("li", label, set(element("span", "", before, element("mark", "", match), after), { dir: "auto" }), " ", element("small", "", label)),
+    element("li", label, set(element("span", "", before, element("mark", "", match), after), { dir: "auto" }), " ", element("small", "", `scored ${label}`)),
   );
   if (quotes.length) parts.push(element("ul", "examples", ...quotes));
   return parts;
@@ -101,7 +101,7 @@ function describe(term) {
 
 function choose(term) {
   chosen = term;
-  byId("detail").replaceChildren(...(term ? describe(term) : [element("p", "hint", "No term in this table matches.")]));
+  byId("detail").replaceChildren(...(term ? describe(term) : [element("p", "hint", "No term in this table matches. For any other, run kg-sentiment explain --term.")]));
   [...body.rows].forEach(markChosen);
 }
 

@@ -1,0 +1,22 @@
+import polars as pl
+import pytest
+
+from tests.report.runs import GRAPH, POSTS, run
+
+
+@pytest.fixture(autouse=True)
+def in_scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("KG_SENTIMENT_CACHE", str(tmp_path / "cache"))
+
+
+@pytest.fixture(scope="session")
+def posts():
+    return pl.read_csv(POSTS)
+
+
+@pytest.fixture(scope="session")
+def adapted(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("adapted")
+    run("adapt", POSTS, "--graph", GRAPH, "--out", folder, "--group-column", "LABEL", "--roll-up", "dbo:alliance")
+    return folder

@@ -1,0 +1,106 @@
+import json
+import pickle
+import random
+import re
+from functools import reduce
+from operator import add
+
+import pandas as pd
+import polars as pl
+import pytest
+
+from kg_sentiment import Lexicon, LexiconAdapter
+from kg_sentiment.errors import InputError, SettingError
+from kg_sentiment.report import Report, make_report
+from kg_sentiment.report.findings import Collector
+from kg_sentiment.report.report import Subject
+from kg_sentiment.report.slices import Slicing
+from kg_sentiment.stream import Chunk
+from tests.report.runs import GRAPH
+
+
+@pytest.fixture(scope="module")
+def adapter(posts):
+    return LexiconAdapter(graph=GRAPH).fit(posts["text"])
+
+
+def term_rows(report):
+    return json.loads(re.search('type="application/json">(.*?)</script>', report.html, re.DOTALL)[1])
+
+
+def test_chunks_and_workers_make_no_difference(adapter, posts):
+    posts = pl.concat([posts, posts.head(50).with_columns(text="RT @a " + pl.col("text"))])
+    slicing = Slicing("date", "label")
+    collector = pickle.loads(pickle.dumps(Collector.of(adapter.adaptation_, slicing)))
+
+    def report(size):
+        parts = (pickle.loads(pickle.dumps(collector(Chunk(rows["text"], rows)))) for rows in posts.iter_slices(size))
+        return Report(adapter.adaptation_, reduce(add, parts), Subject("posts", None, slicing))
+
+    whole, cut = report(1000), report(23)
+    assert whole.html == cut.html
+    assert whole.baseline() == cut.baseline()
+    assert whole.posts["repeated"] >= 50
+
+
+def test_the_mix_and_the_word_shift_are_those_of_the_scores(adapter, posts):
+    report, texts, prior = make_report(adapter, posts["text"]), posts["text"], Lexicon.load()
+    page = str(report.chart("mix").body)
+    counts = [int(count) for count in re.findall(r'title="(\d+) ', page)]
+    labels = [lexicon.predict(texts).to_list() for lexicon in (adapter.lexicon_, prior)]
+    assert counts == [found.count(label) for found in labels for label in ("negative", "neutral", "positive")]
+
+    cells = re.findall(r'<td class="num">([^<]+)', str(report.chart("word_shift").body))
+    difference = adapter.decision_function(texts).mean() - prior.score(texts).mean()
+    assert sum(float(cell.replace("−", "-")) for cell in cells) == pytest.approx(difference, abs=0.0005 * len(cells))
+    assert abs(difference) > 0.1
+
+
+def test_examples_are_distinct_posts_that_use_the_term():
+    posts = ["so late", "RT @a so late", "LATE again", "fed  up now", "x " * 900 + "awful" + " y" * 900, None]
+    rows = {row["term"]: row for row in term_rows(make_report({"late": -1, "fed up": -2, "awful": -3}, posts))}
+    assert sorted(rows["late"]["examples"]) == [["", "LATE", " again", "negative"], ["so ", "late", "", "negative"]]
+    assert rows["fed up"]["examples"] == [["", "fed  up", " now", "negative"]]
+    assert rows["awful"]["examples"] == [["…" + "x " * 70, "awful", " y" * 70 + "…", "negative"]]
+
+
+def test_the_page_stays_under_five_megabytes():
+    rng = random.Random(0)
+    words = ["".join(rng.choices("bcdfghjklmnpqrstvwxz", k=9)) for _ in range(6000)]
+    posts = [f"{'<&>' * 45} {word} {number} {'<&>' * 45}" for word in words for number in range(2)]
+    report = make_report(dict.fromkeys(words, 1), posts, groups=range(len(posts)))
+    assert 3e6 < len(report.html.encode()) < 5e6
+    assert f"holds {len(term_rows(report)):,} of 6,000" in report.html
+
+
+def test_groups_and_their_intervals():
+    frame = pd.DataFrame({"text": ["good"] * 30 + ["bad"] * 10 + ["bad", None], "shop": ["a"] * 39 + [" a", None, "b"]})
+    table = make_report({"good": 1, "bad": -1}, frame["text"], groups=frame["shop"]).tables["by_group"]
+    assert table["group", "posts", "net_sentiment"].rows() == [("a", 40, 0.5), ("(empty)", 1, -1.0)]
+    assert table["net_low", "net_high"].row(0) == pytest.approx((0.21, 0.74), abs=0.01)
+
+
+@pytest.mark.parametrize("method", ["auto", "none", "context", "concepts", "relations", "so-pmi"])
+def test_every_method_has_a_report(posts, method, tmp_path):
+    report = make_report(LexiconAdapter("vader", graph=GRAPH, method=method).fit(posts["text"]), posts["text"])
+    assert any(row.get("circle") for row in term_rows(report)) == (method not in ("none", "so-pmi"))
+    report.chart("relations").save("relations.html")
+    assert "share" in (tmp_path / "relations.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("posts", [["zzyzx"], ["great"], ["!!!", "ok \ud83d good"]])
+def test_a_report_on_next_to_nothing(posts, tmp_path):
+    for model in (LexiconAdapter("afinn", graph=GRAPH).fit(posts), "afinn"):
+        make_report(model, posts, dates=["2024-01-01"] * len(posts)).save("report.html")
+        assert "1 Jan 2024" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_wrong_calls_name_their_cause(adapter):
+    with pytest.raises(SettingError, match="not fitted"):
+        make_report(LexiconAdapter(), ["good"])
+    with pytest.raises(InputError, match="2 posts and 1 dates"):
+        make_report(adapter, ["good", "bad"], dates=["2024-01-01"])
+    with pytest.raises(InputError, match="is empty"):
+        make_report(adapter, [None, " "])
+    with pytest.raises(SettingError, match="It has mix, word_shift"):
+        make_report(adapter, ["good"]).chart("by_date")
