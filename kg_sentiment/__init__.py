@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from kg_sentiment.graph import open_graph as open_graph
     from kg_sentiment.induce.estimator import LexiconInducer as LexiconInducer
     from kg_sentiment.lexicon import Lexicon as Lexicon
+    from kg_sentiment.linking import Linker as Linker
 
 __version__ = "0.1.0"
 
@@ -18,6 +19,7 @@ _HOMES = {
     "Lexicon": "lexicon",
     "LexiconAdapter": "adapt.estimator",
     "LexiconInducer": "induce.estimator",
+    "Linker": "linking",
     "open_graph": "graph",
 }
 __all__ = list(_HOMES)

@@ -14,3 +14,11 @@ def real_data():
     if not os.environ.get("KG_SENTIMENT_DATA"):
         pytest.skip("KG_SENTIMENT_DATA is not set")
     return Path(os.environ["KG_SENTIMENT_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def scratch_cache(tmp_path_factory):
+    """No test writes to the checkout's cache, or the user's."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("KG_SENTIMENT_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield

@@ -20,7 +20,7 @@ from kg_sentiment.lexicon import SCORED_KINDS, Kind, Lexicon, Settings
 class Tuning:
     """One setting for all corpora. Scores are in quarters of the lexicon's scale, and shrinkages in posts."""
 
-    context_gain: float = 2.5  # what a context one standard deviation from the mean adds to a term
+    context_gain: float = 2.0  # what a context one standard deviation from the mean adds to a term
     hashtag_gain: float = 3.5  # a hashtag speaks for its whole post
     agreement: float = 1.0  # a term grows where its context agrees with it
     redundancy: float = 1.5  # it shrinks if it mostly comes with other strong terms
@@ -42,6 +42,7 @@ _LEAST_CHANGE = 0.05
 _SATURATION = 4.0
 _WEAK = 1.5
 _MOOD_SCORE = 2.5
+_HEADROOM = 1.5  # times the scale, before the lexicon is scaled back
 _WEIGHT_RANGE = (0.2, 2.5)
 _FEW_POSTS, _FEW_USES = 300, 50  # with this many, what is learnt of the whole corpus, or of a weak term, counts half
 _PEER_POSTS, _PEER_DOUBT = 4, 0.5
@@ -85,7 +86,9 @@ def revise_automatically(context: Context, lexicon: Lexicon, options: Options, t
     is_silenced = (names.is_name | (kinds == Kind.NAME)) & (is_open | (context.roles != Role.ENTRY))
     is_open &= ~names.is_doubtful & ~is_silenced & (context.roles != Role.SUBTYPE)
     is_open &= (uses >= LEAST_SUPPORT) | is_entity
-    is_open[[term for term, entity in context.entities.items() if entity.is_name]] = False
+    is_named_entity = np.zeros(len(context), bool)
+    is_named_entity[[term for term, entity in context.entities.items() if entity.is_name]] = True
+    is_open &= ~is_named_entity
     priors = np.where(is_silenced, 0.0, context.priors)
 
     trust = len(context.evidence) / (len(context.evidence) + _FEW_POSTS)
@@ -99,6 +102,7 @@ def revise_automatically(context: Context, lexicon: Lexicon, options: Options, t
     gains = unit * np.select([is_tag, is_entity], [tuning.hashtag_gain, tuning.entity_gain], tuning.context_gain)
     gains /= np.where(is_tag | is_entity, 1, 1 + 20 * shares)  # a common word's small error adds up over many posts
     ties = context.ties(options.stronger_tie, logarithmic=True)
+    ceilings = np.where(kinds == Kind.NEGATOR, 0, scale)
 
     working = priors
     for _ in range(options.iterations):
@@ -108,23 +112,23 @@ def revise_automatically(context: Context, lexicon: Lexicon, options: Options, t
         shifts = gains * np.select([is_tag, is_entity], [totals / (uses + tuning.context_shrinkage), borrowed], own)
         agreement = tuning.agreement * np.sign(priors) * totals * weighing
         kept = (priors + fading) * np.exp(agreement - redundancy - topicality).clip(*_WEIGHT_RANGE)
+        moved = (kept + shifts).clip(-_HEADROOM * scale, _HEADROOM * ceilings)
         # Keep the lexicon as strong as it was, so that its neutral band still fits.
-        old_strength, new_strength = (
-            abs(side[is_open]) @ uses[is_open] + 100 * unit for side in (priors, kept + shifts)
-        )
-        moved = ((kept + shifts) * old_strength / new_strength).clip(-scale, np.where(kinds == Kind.NEGATOR, 0, scale))
+        old_strength, new_strength = (abs(side[is_open]) @ uses[is_open] + 100 * unit for side in (priors, moved))
+        moved = (moved * old_strength / new_strength).clip(-scale, ceilings)
         scores = np.where(is_open & (abs(moved - priors) >= _LEAST_CHANGE * unit), _rounded(moved, unit), priors)
-        working = np.where(is_entity, (tuning.entity_flow * unit * borrowed).clip(-scale, scale), scores)
+        working = np.where(is_entity, 0.0, scores)
+        working[is_named_entity] = (tuning.entity_flow * unit * borrowed[is_named_entity]).clip(-scale, scale)
 
     causes = [shifts + priors * agreement, -priors * redundancy, -priors * topicality, fading, moved - kept - shifts]
-    sensitivity = gains / (uses + tuning.context_shrinkage) + tuning.agreement * abs(kept) * weighing
+    sensitivity = gains / (uses + tuning.context_shrinkage) + tuning.agreement * abs(scores) * weighing
     return Revision(
         scores=scores,
         rules=_rule_names(context.priors, scores, is_silenced),
         contexts=unit * np.where(context.roles >= Role.ENTITY, borrowed, totals * weighing),
         reasons=_reasons(np.array(causes), scores - priors, redundancy, is_entity),
         # Each use adds one observation, of variance 1, to both kinds of total.
-        errors=np.sqrt(uses) * np.hypot(sensitivity, tuning.redundancy * kept * weighing) * is_open,
+        errors=np.sqrt(uses) * np.hypot(sensitivity, tuning.redundancy * scores * weighing) * is_open,
         working_priors=working,
         names=names.entries,
         settings=_calibrated(lexicon.settings, post_scores(company, scores, _LENGTH_DAMPING), trust, mood, tuning),

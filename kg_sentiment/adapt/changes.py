@@ -5,9 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import polars as pl
-from numba import njit
 
-from kg_sentiment.adapt.circles import Circles
 from kg_sentiment.adapt.enrichment import Context
 from kg_sentiment.adapt.evidence import Role
 from kg_sentiment.adapt.revision import Revision
@@ -17,6 +15,7 @@ from kg_sentiment.linking import Entity
 from kg_sentiment.linking.classes import local_name
 from kg_sentiment.linking.counts import Counts
 from kg_sentiment.text import tokenize
+from kg_sentiment.text.compiled import kernel
 
 CONTEXT_WORDS = 5
 CHANGE_COLUMNS = {
@@ -52,7 +51,7 @@ def revised_entries(
     sources = context.evidence.sources
     revised = []
     for term in np.flatnonzero((revision.scores != context.priors) | (revision.rules == "name")).tolist():
-        text, role, score = context.terms[term], context.roles[term], float(revision.scores[term])
+        text, role, score = context.terms[term], int(context.roles[term]), float(revision.scores[term])
         if role == Role.ENTITY:
             revised += [(term, entry._replace(score=score)) for entry in spellings.get(text, ())]
         elif role == Role.SUBTYPE:
@@ -148,7 +147,7 @@ def _context_words(
     direction_of[distinct] = directions[firsts]
     is_context = abs(priors) > max(lexicon.settings.neutral_prior, lexicon.settings.scale / 5)
     shares, names, found = context.support / len(context.evidence), display_names(context), []
-    for block, shared in Circles(context.incidence).shared_posts(distinct, is_context):
+    for block, shared in context.circles.shared_posts(distinct, is_context):
         best = _most_telling(
             shared.indptr, shared.indices, shared.data, context.support[block], direction_of[block], shares, priors
         )
@@ -156,7 +155,7 @@ def _context_words(
     return [found[row] for row in rows]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _most_telling(
     bounds: np.ndarray, others: np.ndarray, counts: np.ndarray, support: np.ndarray, directions: np.ndarray,
     shares: np.ndarray, priors: np.ndarray,

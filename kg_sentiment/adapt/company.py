@@ -17,7 +17,7 @@ _OUTLIER = 4.0  # standard deviations
 
 
 class Company:
-    """Averages over the posts that use each term, not negated. Results are in standard deviations from the corpus's mean."""
+    """Sums over the posts that use each term without negating it, in standard deviations from the corpus's mean."""
 
     def __init__(self, context: Context, settings: Settings) -> None:
         evidence, self._settings = context.evidence, settings

@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
 
+from kg_sentiment.adapt.circles import Circles
 from kg_sentiment.adapt.evidence import Evidence, Role
 from kg_sentiment.graph import Graph, PathCounts
-
-if TYPE_CHECKING:
-    from kg_sentiment.linking import Entity
+from kg_sentiment.linking import Entity
 
 
 @dataclass
@@ -20,7 +18,7 @@ class Context:
     """The evidence, with a term for each subtype after its own terms. A method reads nothing else of the corpus."""
 
     evidence: Evidence
-    entities: dict[int, "Entity"]  # by term
+    entities: dict[int, Entity]  # by term
     terms: np.ndarray
     roles: np.ndarray
     priors: np.ndarray
@@ -28,7 +26,7 @@ class Context:
     paths: PathCounts | None = None
 
     @classmethod
-    def of(cls, evidence: Evidence, entities: Sequence["Entity"] = (), with_subtypes: bool = False) -> "Context":
+    def of(cls, evidence: Evidence, entities: Sequence[Entity] = (), with_subtypes: bool = False) -> "Context":
         places = np.flatnonzero(evidence.roles == Role.ENTITY)
         linked = {int(term): entities[source] for term, source in zip(places, evidence.sources[places], strict=True)}
         members = [(term, name) for term, entity in linked.items() for name in entity.subtypes if with_subtypes]
@@ -60,6 +58,10 @@ class Context:
     @cached_property
     def support(self) -> np.ndarray:
         return np.bincount(self.incidence.indices, minlength=len(self))
+
+    @cached_property
+    def circles(self) -> Circles:
+        return Circles(self.incidence)
 
     def with_paths(self, graph: Graph, max_length: int) -> "Context":
         """Count the paths for each pair of the graph's entities that share a passage."""

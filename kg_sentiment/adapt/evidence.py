@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cached_property, reduce
+from operator import or_
 
 import numpy as np
 from scipy import sparse
 
 from kg_sentiment.lexicon import Lexicon, Reading
 from kg_sentiment.lexicon.scoring import NEGATED
+from kg_sentiment.linking import Entity, Mentions
+from kg_sentiment.linking.table import expand_ranges
 from kg_sentiment.text import Token
 from kg_sentiment.text.scanner import ALL_CAPITALS, CAPITALISED, IN_HASHTAG
 
-if TYPE_CHECKING:
-    from kg_sentiment.linking import Mentions
 
 # A longer post is cut into passages, so that the pairs of terms in it grow only as fast as its length.
 PASSAGE_TERMS = 100
@@ -47,7 +47,7 @@ _ROLE_OF_TOKEN[[Token.HASHTAG, Token.HANDLE]] = Role.HASHTAG, Role.HANDLE
 class Evidence:
     """Passage i holds the uses from `bounds[i]` up to `bounds[i + 1]`, in the order of its text."""
 
-    # By term, in the order of their keys:
+    # By term; once merged, in the order of their keys:
     keys: np.ndarray
     terms: np.ndarray  # strings; an entity's is its IRI
     roles: np.ndarray
@@ -90,66 +90,80 @@ class Evidence:
         return np.bincount(self.ids[self.marks & marks == marks], minlength=len(self.keys))
 
 
-def gather(lexicon: Lexicon, reading: Reading, mentions: "Mentions | None" = None, entities: Sequence = ()) -> Evidence:
+def gather(
+    lexicon: Lexicon, reading: Reading, mentions: Mentions | None = None, entities: Sequence[Entity] = ()
+) -> Evidence:
     """The evidence in one chunk. A name counts as its entity; any other mention keeps its scored words too."""
     corpus, vocabulary = reading.corpus, reading.corpus.vocabulary
-    is_entry = reading.entries >= 0
-    roles = np.where(is_entry, np.int8(Role.ENTRY), _ROLE_OF_TOKEN[corpus.kinds])
-    keys = np.where(is_entry, reading.entries.astype(np.uint64), vocabulary.keys[corpus.ids])
-    priors = np.append(lexicon.scores, 0.0)[reading.entries]
     is_part = corpus.marks & IN_HASHTAG > 0
-    tags = np.flatnonzero(roles == Role.HASHTAG)
-    signed = priors * np.where(reading.effects & NEGATED, lexicon.settings.negated_positive, 1.0)
-    priors[tags] = np.bincount(np.cumsum(~is_part), signed * is_part)[np.cumsum(~is_part)[tags]] if len(tags) else 0
-    is_used = (roles >= 0) & (reading.factors > 0) & ~is_part
+    is_used = ((reading.entries >= 0) | (_ROLE_OF_TOKEN[corpus.kinds] >= 0)) & (reading.factors > 0) & ~is_part
+    priors = np.append(lexicon.scores, 0.0)[reading.entries]
+    if len(parts := np.flatnonzero(is_part)):
+        tags = np.maximum.accumulate(np.where(np.diff(parts, prepend=-1) > 1, parts - 1, 0))
+        negation = np.where(reading.effects[parts] & NEGATED, lexicon.settings.negated_positive, 1.0)
+        np.add.at(priors, tags, priors[parts] * negation)
 
-    linked = np.empty(0, np.int64)
+    # Each use's term, numbered through the lexicon, then the chunk's vocabulary, then the entities.
+    first_word, first_entity = len(lexicon), len(lexicon) + len(vocabulary)
+    case_tells = corpus.case_tells() & (reading.spans == 1)
     if mentions is not None:
-        lengths = mentions.end_tokens - mentions.first_tokens
-        covered, owners = _ranges(mentions.first_tokens, lengths), np.repeat(np.arange(len(lengths)), lengths)
-        is_name = np.array([entity.is_name for entity in entities], bool)[mentions.entities]
-        is_scored = np.bincount(owners, priors[covered] != 0, len(lengths)) > 0
-        is_used[covered[(is_name | ~is_scored)[owners]]] = False
-        linked = mentions.first_tokens
+        owners, covered = expand_ranges(mentions.first_tokens, mentions.end_tokens)
+        is_scored = np.bincount(owners, priors[covered] != 0, len(mentions)) > 0
+        is_used[covered[(mentions.are_names | ~is_scored)[owners]]] = False
+        case_tells[covered] = False  # the graph has said what these are: "Cancer" is no name, whatever its capital
+    tokens = np.flatnonzero(is_used)
+    numbers = np.where(reading.entries >= 0, reading.entries, first_word + corpus.ids)[tokens]
+    if mentions is not None:
+        places = np.searchsorted(tokens, mentions.first_tokens)
+        tokens = np.insert(tokens, places, mentions.first_tokens)
+        numbers = np.insert(numbers, places, first_entity + mentions.entities)
+    is_entity = numbers >= first_entity
 
-    used = np.flatnonzero(is_used)
-    order = np.argsort(np.concatenate([linked, used]), kind="stable")
-    tokens = np.concatenate([linked, used])[order]
-    entity_keys = (
-        np.empty(0, np.uint64) if mentions is None else mentions.entities.astype(np.uint64) + np.uint64(_ENTITY_KEYS)
+    firsts = np.full(first_entity + len(entities), -1)
+    firsts[numbers[::-1]] = tokens[::-1]
+    listed, words, linked = np.split(
+        used := np.flatnonzero(firsts >= 0), np.searchsorted(used, [first_word, first_entity])
     )
-    term_keys, firsts, ids = np.unique(
-        np.concatenate([entity_keys, keys[used]])[order], return_index=True, return_inverse=True
-    )
-    is_entity = order < len(linked)
-    term_roles = np.where(is_entity[firsts], np.int8(Role.ENTITY), roles[tokens[firsts]])
+    words, linked = words - first_word, linked - first_entity
     terms = [
-        lexicon.entries[key].term if role == Role.ENTRY.value
-        else entities[key - _ENTITY_KEYS].iri if role == Role.ENTITY.value
-        else vocabulary.terms[word]
-        for key, role, word in zip(term_keys.tolist(), term_roles.tolist(), corpus.ids[tokens[firsts]].tolist(), strict=True)
-    ]  # fmt: skip
-
-    marks = IS_NEGATED * (reading.effects & NEGATED > 0) | CASE_TELLS * (corpus.case_tells() & (reading.spans == 1))
-    marks |= IS_CAPITALISED * (corpus.marks & CAPITALISED > 0) | IS_ALL_CAPITALS * (corpus.marks & ALL_CAPITALS > 0)
-    marks = marks[tokens].astype(np.uint8)
-    marks[1:] |= np.uint8(FOLLOWS_DIRECTLY) * ((np.diff(tokens) == 1) & (np.diff(corpus.posts[tokens]) == 0))
-    marks[is_entity] = 0
+        *(lexicon.entries[entry].term for entry in listed.tolist()),
+        *map(vocabulary.terms.__getitem__, words.tolist()),
+        *(entities[entity].iri for entity in linked.tolist()),
+    ]
+    keys = (listed.astype(np.uint64), vocabulary.keys[words], (linked + _ENTITY_KEYS).astype(np.uint64))
+    roles = (
+        np.full(len(listed), Role.ENTRY),
+        _ROLE_OF_TOKEN[vocabulary.kinds[words]],
+        np.full(len(linked), Role.ENTITY),
+    )
 
     posts = corpus.posts[tokens]
     places = np.arange(len(posts)) - np.searchsorted(posts, np.arange(len(corpus)))[posts]
     starts = np.flatnonzero(places % PASSAGE_TERMS == 0)
     return Evidence(
-        term_keys,
+        np.concatenate(keys),
         np.array(terms, dtype=object),
-        term_roles,
-        np.where(is_entity[firsts], 0.0, priors[tokens[firsts]]),
-        ids.astype(np.int32),
+        np.concatenate(roles).astype(np.int8),
+        priors[firsts[used]] * (used < first_entity) + 0.0,
+        (np.cumsum(firsts >= 0, dtype=np.int32) - 1)[numbers],
         np.where(is_entity, np.float32(1), reading.factors[tokens]),
-        marks,
+        _marks_of(reading, tokens, case_tells) * ~is_entity,
         corpus.fingerprints()[posts[starts]] + places[starts].astype(np.uint64) * _PASSAGE_STRIDE,
         np.append(starts, len(posts)),
     )
+
+
+def _marks_of(reading: Reading, tokens: np.ndarray, case_tells: np.ndarray) -> np.ndarray:
+    corpus = reading.corpus
+    written = corpus.marks[tokens]
+    conditions = {
+        IS_NEGATED: reading.effects[tokens] & NEGATED > 0,
+        CASE_TELLS: case_tells[tokens],
+        IS_CAPITALISED: written & CAPITALISED > 0,
+        IS_ALL_CAPITALS: written & ALL_CAPITALS > 0,
+        FOLLOWS_DIRECTLY: (np.diff(tokens, prepend=-2) == 1) & (np.diff(corpus.posts[tokens], prepend=-1) == 0),
+    }
+    return reduce(or_, (np.uint8(mark) * holds for mark, holds in conditions.items()))
 
 
 def merge(parts: Iterable[Evidence], most: int = MOST_PASSAGES) -> Evidence:
@@ -182,7 +196,7 @@ def _join(parts: list[Evidence], most: int) -> Evidence:
 def _select(evidence: Evidence, passages: np.ndarray) -> Evidence:
     """These passages, and the terms that they use."""
     lengths = np.diff(evidence.bounds)[passages]
-    uses = _ranges(evidence.bounds[passages], lengths)
+    _, uses = expand_ranges(evidence.bounds[passages], evidence.bounds[passages + 1])
     ids = evidence.ids[uses]
     is_kept = np.zeros(len(evidence.keys), bool)
     is_kept[ids] = True
@@ -194,10 +208,3 @@ def _select(evidence: Evidence, passages: np.ndarray) -> Evidence:
         evidence.fingerprints[passages],
         np.append(0, np.cumsum(lengths)),
     )
-
-
-def _ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """The concatenation of `arange(start, start + length)` for each pair."""
-    positions = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
-    positions += np.arange(len(positions))
-    return positions

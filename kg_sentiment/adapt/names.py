@@ -68,9 +68,12 @@ def find_names(context: Context, lexicon: Lexicon, kinds: np.ndarray) -> Names:
     is_doubtful |= np.array([term in labels for term in terms], bool) & ~(usual < _MOSTLY)
     is_doubtful = is_name | (is_doubtful & is_word & (roles == Role.WORD))
     tags = np.flatnonzero(roles == Role.HASHTAG)
-    bodies = {label.replace(" ", "") for label in labels}
-    is_doubtful[tags] = holding_any(terms[tags], {*terms[is_name], *handles})
-    is_doubtful[tags] |= np.array([tag[1:] in bodies for tag in terms[tags]], bool)
+    known = {*terms[is_name], *handles}
+    is_doubtful[tags] = holding_any(terms[tags], known)
+    run_together = {label.replace(" ", "") for label in labels}
+    is_doubtful[tags] |= np.array(
+        [tag[1:] in run_together or _is_edged_by(tag[1:], known) for tag in terms[tags]], bool
+    )
 
     # Only a name that English knows may take an opinion into it: "Great Britain", but not "Cancelled Flightt".
     pairs = _two_word_names(evidence, is_name, is_word)
@@ -78,6 +81,11 @@ def find_names(context: Context, lexicon: Lexicon, kinds: np.ndarray) -> Names:
     entries = [Entry(f"{first.capitalize()} {second.capitalize()}", 0.0, Kind.NAME) for first, second in terms[pairs]]
     padding = (0, len(context) - size)
     return Names(np.pad(is_name, padding), np.pad(is_doubtful, padding), entries)
+
+
+def _is_edged_by(tag: str, names: set[str]) -> bool:
+    """Whether a tag starts or ends with a name. Only known words are split off a tag, and a name may be none."""
+    return any(tag[:size] in names or tag[-size:] in names for size in range(5, min(len(tag), 20)))
 
 
 def _lone_capitals(evidence: Evidence) -> np.ndarray:

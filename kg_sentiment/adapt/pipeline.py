@@ -10,7 +10,7 @@ import polars as pl
 
 from kg_sentiment.adapt.auto import revise_automatically, summed
 from kg_sentiment.adapt.changes import CHANGE_COLUMNS, change_table, display_names, revised_entries, with_revisions
-from kg_sentiment.adapt.circles import Circles, angles_of
+from kg_sentiment.adapt.circles import angles_of
 from kg_sentiment.adapt.enrichment import Context
 from kg_sentiment.adapt.evidence import Evidence, Role, gather, merge
 from kg_sentiment.adapt.options import Options
@@ -76,7 +76,7 @@ class Adaptation:
         return table.join(self.contexts.select("iri", "context"), "iri", "left", maintain_order="left")
 
     def circles(self, terms: list[str]) -> dict[str, pl.DataFrame]:
-        """The SentiCircle of each term that the corpus holds: `term`, `posts`, `prior`, `radius`, `angle`, longest first.
+        """The SentiCircle of each term that the corpus holds: `term`, `posts`, `prior`, `radius` and `angle`.
 
         The paper's methods spread the priors over the whole circle. `auto` uses its right half, and plain counts.
         """
@@ -84,14 +84,17 @@ class Adaptation:
             return {}
         context, settings, names = self.context, self.prior.settings, display_names(self.context)
         priors = context.priors if self.revision.working_priors is None else self.revision.working_priors
-        places = {name: place for place, name in enumerate(names)}
-        places |= {name: place for place, name in enumerate(context.terms) if context.roles[place] <= Role.HASHTAG}
-        wanted = {places[term]: term for term in terms if term in places}
-        circles, found = Circles(context.incidence), {}
+        # Words come before entities, so a word wins where both are spelt alike.
+        asked, order = set(terms), np.argsort(context.roles, kind="stable")[::-1]
+        wanted = {
+            place: name
+            for name, place in {n: p for n, p in zip(names[order], order.tolist(), strict=True) if n in asked}.items()
+        }
+        circles, found, is_auto = context.circles, {}, self.options.method == "auto"
+        ties = None if is_auto else context.ties(self.options.stronger_tie)
+        angles = np.pi / 2 * priors / settings.scale if is_auto else angles_of(priors, settings)
         for block, shared in circles.shared_posts(np.array(list(wanted), int), abs(priors) > settings.neutral_prior):
-            is_auto = self.options.method == "auto"
-            radii = shared.data if is_auto else circles.radii(block, shared, context.ties(self.options.stronger_tie))
-            angles = np.pi / 2 * priors / settings.scale if is_auto else angles_of(priors, settings)
+            radii = shared.data if is_auto else circles.radii(block, shared, ties)
             for row, term in enumerate(block):
                 cells = slice(shared.indptr[row], shared.indptr[row + 1])
                 others = shared.indices[cells]

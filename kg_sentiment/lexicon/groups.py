@@ -15,20 +15,28 @@ _PEOPLES = """afghan african albanian algerian american angolan arab arabian ara
     uyghur uzbek venezuelan vietnamese welsh yemeni zambian zimbabwean
     aboriginal aborigine biracial black brown caucasian ethnic ethnicity gypsies gypsy hispanic indigenous inuit latina
     latino latinx maori minorities minority multiracial native race racial roma romani tribal white
+    blackness caste colored emigration interracial moor multicultural paddy racially soviet yank
     asylum foreign foreigner immigrant immigration migrant refugee undocumented"""
 _FAITHS = """agnostic amish anglican atheism atheist baptist buddhism buddhist catholic catholicism christian christianity
     church evangelical hijab hindu hinduism imam islam islamic jain jew jewish judaism koran lutheran methodist mormon
     moslem mosque muslim orthodox pagan presbyterian priest protestant quaker quran rabbi religion religious shia shiite
-    sikh sikhism sunni synagogue zionist"""
+    sikh sikhism sunni synagogue zionist
+    believer caliph chapel churches devout evangelist monk nun paganism puritan shaman sharia temple worshiper
+    worshipper"""
 _GENDERS = """boy boyfriend brother dad daughter father female feminine feminism feminist gender gentleman gentlemen girl
     girlfriend guy he he'd he'll her hers herself him himself his husband ladies lady male man masculine men mom mother
     mum she she'd she'll sister son wife wives woman women
-    asexual bisexual cisgender gay heterosexual homosexual homosexuality intersex lesbian lgbt lgbtq nonbinary pansexual
+    aunt bride bro daddies daddy dude gal girlie girly granddad granddaughter grandfather grandma grandmother grandpa
+    grandson mama momma mommies mommy mummy nephew niece schoolboy schoolgirl stepdad stepfather stepmother uncle wifey
+    homo straight asexual bisexual cisgender gay heterosexual homosexual homosexuality intersex lesbian lgbt lgbtq nonbinary pansexual
     queer trans transgender transsexual"""
 _OTHERS = """autism autistic blind deaf disabilities disability disabled handicapped wheelchair
-    boomer elderly millennial pensioner senior teen teenager
+    blindness deafness handicap adolescent boomer elderly millennial pensioner senior teen teenage teenager youth
+    anarchist capitalist communism conservatism gop leftist nationalist neocon socialism
     communist conservative dem democrat liberal libertarian republican socialist tories tory"""
 
 GROUP_WORDS = frozenset(
-    word + ending for word in f"{_PEOPLES} {_FAITHS} {_GENDERS} {_OTHERS}".split() for ending in ("", "s")
+    word + ending * word.isalpha()
+    for word in f"{_PEOPLES} {_FAITHS} {_GENDERS} {_OTHERS}".split()
+    for ending in ("", "s")
 )

@@ -1,0 +1,51 @@
+from dataclasses import fields
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kg_sentiment import Lexicon
+from kg_sentiment.adapt.company import Company
+from kg_sentiment.adapt.enrichment import Context
+from kg_sentiment.adapt.evidence import PASSAGE_TERMS, gather, merge
+from kg_sentiment.text import in_chunks, tokenize
+
+LEXICON = Lexicon({"good": 2, "bad": -2, "fed up": -3})
+words = st.sampled_from(["good", "bad", "not", "fed", "up", "gate", "Gate", "#NotGood", "@air", "7", ",", "😍"])
+corpora = st.lists(st.lists(words, max_size=6).map(" ".join), min_size=1, max_size=30)
+
+
+def evidence_of(posts, chunk=1000, **options):
+    return merge((gather(LEXICON, LEXICON.read(tokenize(part))) for part in in_chunks(posts, chunk)), **options)
+
+
+@given(corpora, st.integers(1, 7), st.integers(2, 40))
+def test_the_cut_into_chunks_does_not_matter_even_to_a_sample(posts, chunk, most):
+    whole, merged = evidence_of(posts, most=most), evidence_of(posts, chunk, most=most)
+    assert len(whole) <= most
+    for field in fields(whole):
+        assert np.array_equal(getattr(whole, field.name), getattr(merged, field.name)), field.name
+
+
+def test_retweets_and_repeats_count_once():
+    evidence = evidence_of(["gate bad", "RT @ann: gate bad", "Gate bad!", "gate gate good"])
+    assert dict(zip(evidence.terms, evidence.support, strict=True)) == {"gate": 2, "bad": 1, "good": 1}
+
+
+def test_a_hashtag_is_one_term_with_the_score_of_its_words():
+    evidence = evidence_of(["#NotGood #FedUp fed up"])
+    assert dict(zip(evidence.terms, evidence.priors, strict=True)) == {"#notgood": -1.5, "#fedup": -3, "fed up": -3}
+
+
+def test_a_huge_post_has_a_linear_number_of_pairs():
+    holds = evidence_of([" ".join(f"w{number}x" for number in range(20_000))]).incidence
+    assert (holds.T @ holds).nnz == 20_000 * PASSAGE_TERMS
+
+
+def test_a_term_is_no_part_of_its_own_context():
+    context = Context.of(evidence_of(["good good 1", "good 2", "gate bad 3", "seat good 4", "not seat bad 5"]))
+    totals = dict(
+        zip(context.terms, Company(context, LEXICON.settings).sentiment_totals(context.priors, 4), strict=True)
+    )
+    assert totals["gate"] < totals["good"] < totals["seat"]
+    assert np.isclose(totals["good"] / 3, totals["bad"])
