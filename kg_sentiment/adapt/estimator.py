@@ -5,15 +5,13 @@ from functools import partial, reduce
 from operator import add
 from typing import TYPE_CHECKING, Any, Self
 
-import numpy as np
 import polars as pl
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from kg_sentiment.adapt.options import Options
 from kg_sentiment.adapt.pipeline import adapt
 from kg_sentiment.entities import EntityTally, tally
+from kg_sentiment.integrations.scikit import LexiconEstimator
 from kg_sentiment.lexicon import Lexicon, LexiconSource
 from kg_sentiment.linking import Linker, LinkTable
 from kg_sentiment.stream import Chunk, stream_texts
@@ -23,7 +21,7 @@ if TYPE_CHECKING:
     from distributed import Client
 
 
-class LexiconAdapter(ClassifierMixin, BaseEstimator):
+class LexiconAdapter(LexiconEstimator):
     """Adapts a sentiment lexicon to unlabelled posts.
 
     Parameters
@@ -92,7 +90,6 @@ class LexiconAdapter(ClassifierMixin, BaseEstimator):
         if adaptation.paths and linker and linker.graph and not linker.graph.allow_partial:
             adaptation.paths.require_complete()
         self.adaptation_, self.lexicon_, self.changes_ = adaptation, adaptation.lexicon, adaptation.changes
-        self.classes_ = np.array(["negative", "neutral", "positive"], dtype=object)
         self.entities_ = None
         if adaptation.links:
             tallies = stream.map(partial(_tally, adaptation.lexicon, adaptation.links), "Scoring entities")
@@ -101,26 +98,11 @@ class LexiconAdapter(ClassifierMixin, BaseEstimator):
 
     @property
     def contexts_(self) -> pl.DataFrame:
+        check_is_fitted(self)
         return self.adaptation_.contexts
 
-    def decision_function(self, posts: Posts) -> Any:
-        """Each post's score, above 0 if it leans positive."""
-        check_is_fitted(self)
-        return self.lexicon_.score(posts)
-
-    def predict(self, posts: Posts) -> Any:
-        """Each post's label: "positive", "negative" or "neutral"."""
-        check_is_fitted(self)
-        return self.lexicon_.predict(posts)
-
-    def transform(self, posts: Posts) -> np.ndarray:
-        """The scores as one column, to be a feature of another model. A missing post gives 0."""
-        return np.nan_to_num(np.asarray(self.decision_function(posts), float)).reshape(-1, 1)
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array, tags.target_tags.required = True, False, False
-        return tags
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"client": None}  # a connection cannot be pickled
 
 
 def _tally(lexicon: Lexicon, links: LinkTable, chunk: Chunk) -> EntityTally:

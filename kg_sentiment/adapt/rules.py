@@ -14,6 +14,11 @@ def step_of(settings: Settings) -> float:
     return max(round(settings.scale / 5), 1) if settings.integer else settings.scale / 5
 
 
+def threshold_of(settings: Settings) -> float:
+    """θ, above which a strength is strong: half the scale."""
+    return math.ceil(settings.scale / 2) if settings.integer else settings.scale / 2
+
+
 def apply_rules(
     priors: np.ndarray, contexts: np.ndarray, is_listed: np.ndarray, settings: Settings
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -28,8 +33,7 @@ def apply_rules(
     >>> scores.tolist(), rules.tolist()
     ([-1.0, -3.0], [2, 4])
     """
-    strong = math.ceil(settings.scale / 2) if settings.integer else settings.scale / 2
-    step, sign = step_of(settings), np.sign(priors)
+    strong, step, sign = threshold_of(settings), step_of(settings), np.sign(priors)
     agreement = sign * np.sign(contexts) * (is_listed & (abs(contexts) > strong))
     antecedents = [
         (agreement > 0) & (abs(contexts) > abs(priors)),

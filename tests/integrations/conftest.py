@@ -1,0 +1,3 @@
+from tests.evaluate.conftest import examples, posts
+
+__all__ = ["examples", "posts"]
