@@ -14,7 +14,7 @@ from kg_sentiment.report.making import lexicon_of
 from kg_sentiment.report.rendering import Figure, counted, macro, signed
 from kg_sentiment.text import tokenize
 
-_EFFECTS = {NEGATED: "negated", BOOSTED: "boosted or softened", EMPHASISED: "emphasised", CONTRASTED: "in a contrast"}
+_EFFECTS = {NEGATED: "negated", BOOSTED: "boosted or softened", EMPHASISED: "emphasised"}
 _SILENT_KINDS = (Kind.BOOSTER, Kind.CONTRAST, Kind.CONJUNCTION)
 
 
@@ -135,6 +135,8 @@ def _reason(lexicon: Lexicon, reading: Reading) -> str:
         ]
     if settings.decision_rule == "strongest":
         sentences.append(f"Only the strongest term of each side counts, the negative one {NEGATIVE_WEIGHT} times.")
+    if (reading.effects & CONTRASTED).any():
+        sentences.append("What follows a contrast, such as “but”, counts for more than what comes before it.")
     if settings.length_damping and matches > 1:
         sentences.append(f"With {counted(matches, 'scored term')}, each counts for less than it would alone.")
     return " ".join(sentences)

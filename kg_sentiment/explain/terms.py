@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from kg_sentiment.adapt.pipeline import Adaptation
 from kg_sentiment.errors import InputError
 from kg_sentiment.explain.base import Explanation, changes_of
@@ -136,7 +138,9 @@ def _examples(lexicon: Lexicon, entry: Entry, chunks: Iterator[Chunk]) -> list[E
     """From the first chunks that hold enough."""
     position, drawn, found = lexicon.entries.index(entry), None, []
     for chunk in chunks:
-        examples = Examples.of(lexicon.read(chunk.corpus), chunk.corpus.fingerprints())
+        examples = Examples.of(
+            lexicon.read(chunk.corpus), chunk.corpus.fingerprints(), np.arange(len(lexicon)) == position
+        )
         drawn = examples if drawn is None else drawn + examples
         if len(found := drawn.by_entry([position])[position]) == EXAMPLES_A_TERM:
             break

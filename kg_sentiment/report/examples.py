@@ -35,9 +35,10 @@ class Examples:
     classes: np.ndarray
 
     @classmethod
-    def of(cls, reading: Reading, fingerprints: np.ndarray) -> "Examples":
+    def of(cls, reading: Reading, fingerprints: np.ndarray, is_wanted: np.ndarray) -> "Examples":
+        """The examples in one chunk, of the entries that are wanted."""
         corpus = reading.corpus
-        tokens = np.flatnonzero(reading.entries >= 0)
+        tokens = np.flatnonzero(np.append(is_wanted, False)[reading.entries])
         entries = reading.entries[tokens]
         mixed = (fingerprints[corpus.posts[tokens]] ^ entries.astype(np.uint64) * _MIXER) * _MIXER
         lots = (mixed >> np.uint64(34)).astype(np.int64)

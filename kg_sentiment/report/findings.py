@@ -19,6 +19,8 @@ from kg_sentiment.report.totals import Totals
 from kg_sentiment.stream import Chunk
 from kg_sentiment.text import Corpus, Token
 
+MOST_TERMS = 5000  # in the table of a report
+
 
 class _Summable:
     """A dataclass whose fields add up, one by one."""
@@ -78,11 +80,14 @@ class Collector:
     prior: Lexicon | None
     links: LinkTable | None
     slicing: Slicing
+    is_listed: np.ndarray  # by entry: whether the table of terms may show it
 
     @classmethod
     def of(cls, adaptation: Adaptation, slicing: Slicing) -> "Collector":
         prior = None if adaptation.options.method == "none" else adaptation.prior
-        return cls(adaptation.lexicon, prior, adaptation.links, slicing)
+        changed = set(adaptation.changes["term"].head(MOST_TERMS))
+        is_listed = np.array([not changed or entry.term in changed for entry in adaptation.lexicon], bool)
+        return cls(adaptation.lexicon, prior, adaptation.links, slicing, is_listed)
 
     def __call__(self, chunk: Chunk) -> Findings:
         return self.collect(chunk, self.lexicon.read(chunk.corpus))
@@ -100,7 +105,7 @@ class Collector:
         return Findings(
             Totals.of(reading, fingerprints),
             Usage.of(self.lexicon, reading),
-            Examples.of(reading, fingerprints),
+            Examples.of(reading, fingerprints, self.is_listed),
             _count_words(corpus),
             prior_usage,
             relabelled,

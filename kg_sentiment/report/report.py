@@ -149,7 +149,7 @@ class Report:
             "highlights": highlights(terms.head(shown), adaptation.lexicon) if len(changes) else [],
             "relabelled": 0 if relabelled is None else int(relabelled.sum() - relabelled.trace()),
             "group_words": adaptation.groups.head(_GROUP_WORDS).sort("context", "term").rows(),
-            "terms": {"rows": rows, "shown": shown, "total": len(terms)},
+            "terms": {"rows": rows, "shown": shown, "total": len(changes) or len(terms)},
             "blank_circle": charts.circle("", Circle([(0, 0)], [(0, 0, 0, "")], (0, 0)), frame).body,
         }
         return document(f"Sentiment in {self._subject.title}", macro("page", "page", page), "terms.js")

@@ -72,8 +72,7 @@ def _count(keys: pl.DataFrame, reading: Reading) -> Counts:
 
 
 def _summed(rows: pl.DataFrame, key: str) -> pl.DataFrame:
-    sums = rows.group_by(key).agg(pl.col(_SUMS).sum()).with_columns(pl.col("score") / SCORE_UNITS)
-    return with_figures(sums).drop("score")
+    return with_figures(rows.group_by(key).agg(pl.col(_SUMS).sum())).drop("score")
 
 
 def net_interval(mix: dict[str, int]) -> tuple[float, ...]:

@@ -12,11 +12,11 @@ from kg_sentiment.adapt.pipeline import Adaptation
 from kg_sentiment.lexicon import Kind, Lexicon
 from kg_sentiment.linking.classes import local_name
 from kg_sentiment.report.circles import circles_of
-from kg_sentiment.report.findings import Findings
+from kg_sentiment.report.findings import MOST_TERMS, Findings
 from kg_sentiment.report.rendering import clipped
 from kg_sentiment.text import english
 
-_MOST_ROWS, _MOST_CIRCLES, _MOST_BYTES = 5000, 600, 3_800_000
+_MOST_CIRCLES, _MOST_BYTES = 600, 3_800_000
 _HIGHLIGHTS = 7
 _GRAMMAR_ZIPF = 6.2  # words as common as "you" and "with" tell a reader nothing of the topic
 _CHANGE = (pl.col("new_score") - pl.col("old_score").fill_null(0)).abs()
@@ -38,10 +38,11 @@ def circle_names(adaptation: Adaptation, terms: list[str]) -> list[str]:
 
 
 def changed_terms(adaptation: Adaptation, findings: Findings) -> pl.DataFrame:
-    """The changes, with those that move the corpus most on top. A name weighs by the uses of its own spelling."""
+    """The first changes, with those that move the corpus most on top. A name weighs by the uses of its own spelling."""
     uses = {entry.term: int(count) for entry, count in zip(adaptation.lexicon, findings.usage.uses, strict=True)}
-    own = pl.min_horizontal("support", pl.Series([uses.get(term) for term in adaptation.changes["term"]]))
-    table = adaptation.changes.with_columns(support=pl.when(kind=str(Kind.NAME)).then(own).otherwise("support"))
+    table = adaptation.changes.head(MOST_TERMS)
+    own = pl.min_horizontal("support", pl.Series([uses.get(term) for term in table["term"]]))
+    table = table.with_columns(support=pl.when(kind=str(Kind.NAME)).then(own).otherwise("support"))
     return table.sort(-_CHANGE * pl.col("support").sqrt(), "term", nulls_last=True)
 
 
@@ -74,7 +75,7 @@ def used_terms(adaptation: Adaptation, findings: Findings) -> pl.DataFrame:
 
 def term_rows(adaptation: Adaptation, findings: Findings, table: pl.DataFrame) -> tuple[Markup, int]:
     """The first rows of the changes or of `used_terms`, with examples and circles, and how many of them fit."""
-    table = table.head(_MOST_ROWS)
+    table = table.head(MOST_TERMS)
     terms = table["term"].to_list()
     positions = {entry.term: position for position, entry in enumerate(adaptation.lexicon)}
     examples = findings.examples.by_entry([positions.get(term, -1) for term in terms])

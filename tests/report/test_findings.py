@@ -75,8 +75,8 @@ def test_the_page_stays_under_five_megabytes():
 
 def test_groups_and_their_intervals():
     frame = pd.DataFrame({"text": ["good"] * 30 + ["bad"] * 10 + ["bad", None], "shop": ["a"] * 39 + [" a", None, "b"]})
-    table = make_report({"good": 1, "bad": -1}, frame["text"], groups=frame["shop"]).tables["by_group"]
-    assert table["group", "posts", "net_sentiment"].rows() == [("a", 40, 0.5), ("(empty)", 1, -1.0)]
+    table = make_report({"good": 2, "bad": -2}, frame["text"], groups=frame["shop"]).tables["by_group"]
+    assert table["group", "posts", "net_sentiment", "mean_score"].rows() == [("a", 40, 0.5, 1), ("(empty)", 1, -1, -2)]
     assert table["net_low", "net_high"].row(0) == pytest.approx((0.21, 0.74), abs=0.01)
 
 
