@@ -1,6 +1,6 @@
 """Time and memory of `kg-sentiment index` on generated graphs with hubs, up to the size of DBpedia's core.
 
-Run: python benchmarks/index_scale.py [MILLIONS_OF_TRIPLES ...]. The largest needs 9 GB of temporary disk space.
+Run: python benchmarks/index_scale.py [MILLIONS_OF_TRIPLES ...]. The largest needs 10 GB of temporary disk space.
 """
 
 import os
