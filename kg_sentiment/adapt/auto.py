@@ -124,19 +124,19 @@ def revise_automatically(context: Context, lexicon: Lexicon, options: Options, t
     sensitivity = gains / (uses + tuning.context_shrinkage) + tuning.agreement * abs(scores) * weighing
     return Revision(
         scores=scores,
-        rules=_rule_names(context.priors, scores, is_silenced),
+        rules=_rule_names(context.priors, scores, is_silenced | is_named_entity),
         contexts=unit * np.where(context.roles >= Role.ENTITY, borrowed, totals * weighing),
         reasons=_reasons(np.array(causes), scores - priors, redundancy, is_entity),
         # Each use adds one observation, of variance 1, to both kinds of total.
         errors=np.sqrt(uses) * np.hypot(sensitivity, tuning.redundancy * scores * weighing) * is_open,
         working_priors=working,
-        names=names.entries,
+        names=names.pairs,
         settings=_calibrated(lexicon.settings, post_scores(company, scores, _LENGTH_DAMPING), trust, mood, tuning),
     )
 
 
 def _calibrated(settings: Settings, scores: np.ndarray, trust: float, mood: float, tuning: Tuning) -> dict[str, Any]:
-    """A threshold that puts the mean score where the mood says it is, and a band that is narrower on the mood's side."""
+    """A threshold that puts the mean score where the mood says it is, and a band that is narrower on that side."""
     unit, lean = settings.scale / 4, tuning.mood_gain * mood
     threshold = trust * scores.mean() + (1 - trust) * settings.threshold - lean * scores.std() if len(scores) else 0.0
     return {

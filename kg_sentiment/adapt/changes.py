@@ -1,7 +1,10 @@
 """From a method's revision to the new lexicon, and to the table that gives the reason for each change."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -43,47 +46,56 @@ def display_names(context: Context) -> np.ndarray:
     return names
 
 
+class Revised(NamedTuple):
+    entry: Entry
+    term: int  # of the context, that it comes from; -1 for a name that is not one term there
+    support: int
+
+
 def revised_entries(
-    context: Context, lexicon: Lexicon, revision: Revision, surfaces: Counts | None, entities: list[Entity]
-) -> list[tuple[int, Entry]]:
-    """The entries to write, each after the term that it comes from. An entity has one for each way it is written."""
-    spellings = _spellings(lexicon, surfaces, entities) if surfaces else {}
-    sources = context.evidence.sources
-    revised = []
-    for term in np.flatnonzero((revision.scores != context.priors) | (revision.rules == "name")).tolist():
+    context: Context,
+    lexicon: Lexicon,
+    revision: Revision,
+    surfaces: Counts | None = None,
+    entities: Sequence[Entity] = (),
+) -> list[Revised]:
+    """The entries to write. An entity has one for each way in which it is written."""
+    spellings = _spellings(context, lexicon, surfaces, entities) if surfaces else {}
+    sources, is_name = context.evidence.sources, revision.rules == "name"
+    revised = [Revised(Entry(name, 0.0, Kind.NAME), -1, uses) for name, uses in revision.names.items()]
+    for term in np.flatnonzero((revision.scores != context.priors) | is_name).tolist():
         text, role, score = context.terms[term], int(context.roles[term]), float(revision.scores[term])
         if role == Role.ENTITY:
-            revised += [(term, entry._replace(score=score)) for entry in spellings.get(text, ())]
-        elif role == Role.SUBTYPE:
-            revised.append((term, Entry(text, score, Kind.SUBTYPE)))
-        else:
-            entry = lexicon.entries[sources[term]] if role == Role.ENTRY else Entry(text, 0.0)
-            kind = Kind.NAME if revision.rules[term] == "name" else entry.kind
-            revised.append((term, Entry(entry.term, score, kind, entry.pinned, entry.details)))
+            revised += [row._replace(entry=row.entry._replace(score=score)) for row in spellings.get(text, ())]
+            continue
+        old = lexicon.entries[sources[term]] if role == Role.ENTRY else Entry(text, 0.0)
+        kind = Kind.NAME if is_name[term] else Kind.SUBTYPE if role == Role.SUBTYPE else old.kind
+        revised.append(Revised(Entry(old.term, score, kind, old.pinned, old.details), term, context.support[term]))
     return revised
 
 
-def _spellings(lexicon: Lexicon, surfaces: Counts, entities: list[Entity]) -> dict[str, list[Entry]]:
+def _spellings(
+    context: Context, lexicon: Lexicon, surfaces: Counts, entities: Sequence[Entity]
+) -> dict[str, list[Revised]]:
     """By IRI, the entries that would carry an entity's score. A disease that the lexicon lists keeps its own entry."""
-    spellings = defaultdict(list)
-    for entry in name_entries(surfaces, entities):
-        spellings[entry.details["iri"]].append(entry)
-    things = sorted(
-        {
-            (surface.lower(), entities[number].iri)
-            for number, surface in surfaces.total()["entity", "surface"].iter_rows()
-            if not entities[number].is_name
-        }
-    )
-    matches = lexicon.read(tokenize([surface for surface, _ in things])).matches
-    for (surface, iri), is_scored in zip(things, matches, strict=True):
-        if not is_scored:
-            spellings[iri].append(Entry(surface, 0.0, kind_of(surface), details={"iri": iri}))
+    uses: Counter[tuple[str, str]] = Counter()
+    things = set()
+    for number, surface, count in surfaces.total()["entity", "surface", "count"].iter_rows():
+        uses[surface.lower(), entities[number].iri] += count
+        if not entities[number].is_name:
+            things.add((surface.lower(), entities[number].iri))
+    entries = [Entry(surface, 0.0, kind_of(surface), details={"iri": iri}) for surface, iri in sorted(things)]
+    matches = lexicon.read(tokenize([entry.term for entry in entries])).matches
+    terms, spellings = {entity.iri: term for term, entity in context.entities.items()}, defaultdict(list)
+    for entry in (*name_entries(surfaces, entities), *compress(entries, matches == 0)):
+        if (term := terms.get(iri := entry.details["iri"])) is not None:
+            spellings[iri].append(Revised(entry, term, min(uses[entry.term.lower(), iri], context.support[term])))
     return spellings
 
 
-def with_revisions(lexicon: Lexicon, entries: list[Entry], settings: dict) -> Lexicon:
+def with_revisions(lexicon: Lexicon, revised: list[Revised], settings: dict) -> Lexicon:
     """The lexicon with these entries in place of its own, but for the pinned ones, and in alphabetical order."""
+    entries = [Entry(*entry[:4], {**entry.details, "support": str(support)}) for entry, _, support in revised]
     pinned = [entry for entry in lexicon if entry.pinned]
     held = Lexicon(pinned)
     # A name would hide a pinned word or phrase with its spelling.
@@ -95,17 +107,17 @@ def with_revisions(lexicon: Lexicon, entries: list[Entry], settings: dict) -> Le
 
 
 def change_table(
-    context: Context, old: Lexicon, new: Lexicon, revision: Revision, revised: list[tuple[int, Entry]]
+    context: Context, old: Lexicon, new: Lexicon, revision: Revision, revised: list[Revised]
 ) -> pl.DataFrame:
-    """A row for each entry that reads text differently now, with those that move the corpus most on top."""
+    """A row for each entry that reads text differently now, with large changes of common terms on top."""
     written = {entry[:3] for entry in new}
-    revised = [(term, entry) for term, entry in revised if entry[:3] in written]
-    terms = np.array([term for term, _ in revised], np.int64)
-    scores = np.array([entry.score for _, entry in revised])
+    revised = [row for row in revised if row.entry[:3] in written]
+    terms = np.array([row.term for row in revised], np.int64)
+    scores = np.array([row.entry.score for row in revised])
     before = context.priors[terms]
     is_linked = (context.roles[terms] == Role.ENTITY) | (terms < 0)
     reading = old.with_settings(length_damping=0.0).read(
-        tokenize([revised[row][1].term for row in np.flatnonzero(is_linked)])
+        tokenize([revised[row].entry.term for row in np.flatnonzero(is_linked)])
     )
     before[is_linked] = np.bincount(reading.corpus.posts, reading.contributions, is_linked.sum()).round(4)
 
@@ -116,25 +128,22 @@ def change_table(
     words[is_explained] = _context_words(context, old, revision, terms[is_explained], leans[is_explained])
     reasons = np.array(CONTEXT_REASONS, dtype=object)[leans] if revision.reasons is None else revision.reasons[terms]
 
-    def by_term(values: np.ndarray) -> np.ndarray:
-        return np.where(terms < 0, np.nan, values[terms].round(4) + 0.0)
-
     columns = (
-        [entry.term for _, entry in revised],
-        [str(entry.kind) for _, entry in revised],
+        [row.entry.term for row in revised],
+        [str(row.entry.kind) for row in revised],
         np.where((before != 0) | ((context.roles[terms] == Role.ENTRY) & ~is_linked), before.round(4), np.nan),
         scores,
         rules.tolist(),
-        by_term(context.support),
-        by_term(revision.contexts),
-        by_term(np.full(len(context), np.nan) if revision.errors is None else revision.errors),
+        [row.support for row in revised],
+        np.where(terms < 0, np.nan, revision.contexts[terms].round(4) + 0.0),
+        np.full(len(terms), np.nan) if revision.errors is None else revision.errors[terms].round(4) * (terms >= 0),
         words.tolist(),
         np.where(rules == "name", NAME_REASON, reasons).tolist(),
     )
     table = pl.DataFrame(dict(zip(CHANGE_COLUMNS, columns, strict=True)), nan_to_null=True).cast(CHANGE_COLUMNS)  # type: ignore[arg-type]
     change = pl.col("new_score") - pl.col("old_score").fill_null(0)
     table = table.filter(change != 0).unique("term", keep="last", maintain_order=True)
-    return table.sort(-(change.abs() * pl.col("support").sqrt()), "term", nulls_last=True)
+    return table.sort(-(change.abs() * pl.col("support").log1p()), "term")
 
 
 def _context_words(

@@ -16,7 +16,6 @@ from kg_sentiment.linking.table import expand_ranges
 from kg_sentiment.text import Token
 from kg_sentiment.text.scanner import ALL_CAPITALS, CAPITALISED, IN_HASHTAG
 
-
 # A longer post is cut into passages, so that the pairs of terms in it grow only as fast as its length.
 PASSAGE_TERMS = 100
 # Beyond this many, the passages with the lowest fingerprints are kept: a random sample, however the posts were cut up.
@@ -188,8 +187,10 @@ def _join(parts: list[Evidence], most: int) -> Evidence:
     renumbered = renumbered.astype(np.int32)
     ids = np.concatenate([renumbered[offset:][part.ids] for part, offset in zip(parts, term_offsets, strict=False)])
     bounds = np.cumsum(np.concatenate([[0], *(np.diff(part.bounds) for part in parts)]))
-    columns = (joined(field)[firsts] for field in ("terms", "roles", "priors"))
-    whole = Evidence(keys, *columns, ids, joined("factors"), joined("marks"), joined("fingerprints"), bounds)
+    terms, roles, priors = (joined(field)[firsts] for field in ("terms", "roles", "priors"))
+    whole = Evidence(
+        keys, terms, roles, priors, ids, joined("factors"), joined("marks"), joined("fingerprints"), bounds
+    )
     return _select(whole, np.unique(whole.fingerprints, return_index=True)[1][:most])
 
 
@@ -201,7 +202,10 @@ def _select(evidence: Evidence, passages: np.ndarray) -> Evidence:
     is_kept = np.zeros(len(evidence.keys), bool)
     is_kept[ids] = True
     return Evidence(
-        *(column[is_kept] for column in (evidence.keys, evidence.terms, evidence.roles, evidence.priors)),
+        evidence.keys[is_kept],
+        evidence.terms[is_kept],
+        evidence.roles[is_kept],
+        evidence.priors[is_kept],
         (np.cumsum(is_kept, dtype=np.int32) - 1)[ids],
         evidence.factors[uses],
         evidence.marks[uses],

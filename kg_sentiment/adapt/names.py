@@ -17,7 +17,7 @@ from kg_sentiment.adapt.evidence import (
     Role,
 )
 from kg_sentiment.adapt.revision import holding_any
-from kg_sentiment.lexicon import Entry, Kind, Lexicon
+from kg_sentiment.lexicon import Kind, Lexicon
 from kg_sentiment.text import english
 
 _LEAST_USES = 3
@@ -30,7 +30,7 @@ _COMMON_HANDLE = 0.01  # of the posts
 class Names(NamedTuple):
     is_name: np.ndarray  # by term: scores 0
     is_doubtful: np.ndarray  # by term: perhaps a name, so it learns nothing
-    entries: list[Entry]  # names of two words
+    pairs: dict[str, int]  # names of two words, with their uses
 
 
 def find_names(context: Context, lexicon: Lexicon, kinds: np.ndarray) -> Names:
@@ -76,11 +76,12 @@ def find_names(context: Context, lexicon: Lexicon, kinds: np.ndarray) -> Names:
     )
 
     # Only a name that English knows may take an opinion into it: "Great Britain", but not "Cancelled Flightt".
-    pairs = _two_word_names(evidence, is_name, is_word)
-    pairs = pairs[~is_opinion[pairs].any(axis=1) | ((usual > _MOSTLY) & is_name)[pairs].any(axis=1)]
-    entries = [Entry(f"{first.capitalize()} {second.capitalize()}", 0.0, Kind.NAME) for first, second in terms[pairs]]
+    pairs, counts = _two_word_names(evidence, is_name, is_word)
+    is_safe = ~is_opinion[pairs].any(axis=1) | ((usual > _MOSTLY) & is_name)[pairs].any(axis=1)
+    spelt = (f"{first.capitalize()} {second.capitalize()}" for first, second in terms[pairs[is_safe]])
+    written = dict(zip(spelt, counts[is_safe].tolist(), strict=True))
     padding = (0, len(context) - size)
-    return Names(np.pad(is_name, padding), np.pad(is_doubtful, padding), entries)
+    return Names(np.pad(is_name, padding), np.pad(is_doubtful, padding), written)
 
 
 def _is_edged_by(tag: str, names: set[str]) -> bool:
@@ -98,7 +99,7 @@ def _lone_capitals(evidence: Evidence) -> np.ndarray:
     return np.bincount(evidence.ids[is_lone], minlength=len(evidence.keys))
 
 
-def _two_word_names(evidence: Evidence, is_name: np.ndarray, is_word: np.ndarray) -> np.ndarray:
+def _two_word_names(evidence: Evidence, is_name: np.ndarray, is_word: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Pairs such as "US Airways": a name, and a word that is capitalised whenever it stands beside that name."""
     ids, marks = evidence.ids, evidence.marks
     named, worded = is_name[ids], is_word[ids]
@@ -110,5 +111,5 @@ def _two_word_names(evidence: Evidence, is_name: np.ndarray, is_word: np.ndarray
     codes = ids[firsts].astype(np.int64) << 32 | ids[firsts + 1]
     pairs, owners, uses = np.unique(codes, return_inverse=True, return_counts=True)
     capitals = np.bincount(owners, marks[others] & IS_CAPITALISED > 0, len(pairs))
-    chosen = pairs[(capitals >= _LEAST_USES) & (capitals > _NEARLY_ALWAYS * uses)]
-    return np.column_stack([chosen >> 32, chosen & 0xFFFFFFFF])
+    is_chosen = (capitals >= _LEAST_USES) & (capitals > _NEARLY_ALWAYS * uses)
+    return np.column_stack([pairs >> 32, pairs & 0xFFFFFFFF])[is_chosen], uses[is_chosen]

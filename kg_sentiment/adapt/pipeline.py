@@ -16,7 +16,7 @@ from kg_sentiment.adapt.evidence import Evidence, Role, gather, merge
 from kg_sentiment.adapt.options import Options
 from kg_sentiment.adapt.paper import revise_by_circles, revise_by_pmi
 from kg_sentiment.adapt.revision import Revision, is_group
-from kg_sentiment.entities import EntityTally, count_surfaces, entity_table, name_entries
+from kg_sentiment.entities import EntityTally, count_surfaces, entity_table
 from kg_sentiment.errors import InputError, SettingError
 from kg_sentiment.graph import PathCounts
 from kg_sentiment.lexicon import Lexicon
@@ -59,7 +59,7 @@ class Adaptation:
             context.priors,
             self.revision.contexts.round(6) + 0.0,
             is_group(context, self.prior),
-            np.where(context.roles >= Role.ENTITY, context.terms, None).tolist(),
+            np.where(context.roles >= Role.ENTITY, context.terms, np.array(None)).tolist(),
         )
         table = pl.DataFrame(dict(zip(schema, columns, strict=True)), schema)
         return table.filter(pl.col("role") != "handle").sort("support", "term", "iri", descending=[True, False, False])
@@ -132,14 +132,10 @@ def adapt(stream: Stream, lexicon: Lexicon, options: Options, linker: Linker | N
     revision = revise(context, lexicon, options)
 
     revised = revised_entries(context, lexicon, revision, surfaces, entities)
-    if options.method == "auto":
-        terms = {entity.iri: term for term, entity in context.entities.items()}
-        names = [*revision.names, *(name_entries(surfaces, entities) if surfaces else ())]
-        revised += [(terms.get(name.details.get("iri", ""), -1), name) for name in names]
-        if not options.expands:  # only the names that would otherwise score
-            matches = lexicon.read(tokenize([entry.term for _, entry in revised])).matches
-            revised = [pair for pair, found in zip(revised, matches, strict=True) if found or pair[1].score]
-    adapted = with_revisions(lexicon, [entry for _, entry in revised], revision.settings)
+    if not options.expands:  # of the names, only those that would otherwise score
+        matches = lexicon.read(tokenize([row.entry.term for row in revised])).matches
+        revised = [row for row, found in zip(revised, matches, strict=True) if found or row.entry.score]
+    adapted = with_revisions(lexicon, revised, revision.settings)
     changes = change_table(context, lexicon, adapted, revision, revised)
     return Adaptation(options, lexicon, adapted, changes, links, context, revision)
 

@@ -8,7 +8,7 @@ import numpy as np
 from kg_sentiment.adapt.enrichment import Context
 from kg_sentiment.adapt.evidence import Role
 from kg_sentiment.adapt.options import Options
-from kg_sentiment.lexicon import SCORED_KINDS, Entry, Kind, Lexicon
+from kg_sentiment.lexicon import SCORED_KINDS, Kind, Lexicon
 from kg_sentiment.lexicon.groups import GROUP_WORDS
 from kg_sentiment.text import tokenize
 
@@ -23,7 +23,7 @@ class Revision:
     reasons: np.ndarray | None = None  # in words, where the rule's name does not say it all
     errors: np.ndarray | None = None  # the standard error of the new score
     working_priors: np.ndarray | None = None  # the priors from which the last circles were drawn
-    names: list[Entry] = field(default_factory=list)  # to be hidden from scoring
+    names: dict[str, int] = field(default_factory=dict)  # of two words, with their uses: to be hidden from scoring
     settings: dict[str, Any] = field(default_factory=dict)
 
     @classmethod

@@ -49,7 +49,7 @@ def entity_table(
     )
     estimates = smoothed(found, rows["posts"].to_numpy(), (rows["positive"] - rows["negative"]).to_numpy(), path_counts)
     relative = (pl.col("score") / pl.col("posts") - pl.col("score").sum() / pl.col("posts").sum()) / SCORE_UNITS
-    rows = _with_figures(rows).with_columns(
+    rows = with_figures(rows).with_columns(
         net_smoothed=_rounded(pl.lit(pl.Series(estimates))), relative_score=_rounded(relative)
     )
     columns = (
@@ -95,11 +95,11 @@ def _roll_up(rows: pl.DataFrame, *keys: str) -> pl.DataFrame:
         entities=pl.len(),
         score=((pl.col("mean_score") * SCORE_UNITS).round() * pl.col("posts")).sum(),
     )
-    groups = _with_figures(groups).select(keys[0], "entities", *_COUNTS, *_FIGURES, *keys[1:])
+    groups = with_figures(groups).select(keys[0], "entities", *_COUNTS, *_FIGURES, *keys[1:])
     return groups.sort("posts", *keys, descending=[True, *[False] * len(keys)])
 
 
-def _with_figures(rows: pl.DataFrame) -> pl.DataFrame:
+def with_figures(rows: pl.DataFrame) -> pl.DataFrame:
     """Add the net share, the mean score, and the adjusted Wald interval of a difference of paired proportions."""
     posts, positive, negative = pl.col("posts"), pl.col("positive"), pl.col("negative")
     centre = (positive - negative) / (posts + 2)

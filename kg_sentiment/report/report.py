@@ -19,11 +19,11 @@ from kg_sentiment.linking.classes import local_name
 from kg_sentiment.report import charts
 from kg_sentiment.report.baseline import Baseline, Drift, fingerprint, unlisted_words
 from kg_sentiment.report.circles import Circle, frame_of
-from kg_sentiment.report.findings import Findings
+from kg_sentiment.report.findings import MOST_TERMS, Findings
 from kg_sentiment.report.relations import Relation, in_words, strongest_relations
 from kg_sentiment.report.rendering import Figure, document, macro, write_page
 from kg_sentiment.report.slices import Slicing, by_date, by_group, net_interval
-from kg_sentiment.report.terms import changed_terms, highlights, term_rows, used_terms
+from kg_sentiment.report.terms import highlights, term_rows, used_terms
 
 logger = logging.getLogger(__name__)
 
@@ -121,7 +121,7 @@ class Report:
     @cached_property
     def html(self) -> str:
         adaptation, findings, changes = self._adaptation, self._findings, self._adaptation.changes
-        terms = changed_terms(adaptation, findings) if len(changes) else self._used_terms
+        terms = changes.head(MOST_TERMS) if len(changes) else self._used_terms
         rows, shown = term_rows(adaptation, findings, terms)
         frame, relabelled = frame_of(adaptation), findings.relabelled
         dated = int(self.tables["by_date"]["posts"].sum()) if "by_date" in self.tables else None

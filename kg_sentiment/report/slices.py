@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from kg_sentiment.entities.summary import _with_figures as with_figures
+from kg_sentiment.entities.summary import with_figures as with_figures
 from kg_sentiment.entities.tallies import SCORE_UNITS
 from kg_sentiment.errors import InputError
 from kg_sentiment.lexicon import Reading

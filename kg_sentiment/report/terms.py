@@ -37,15 +37,6 @@ def circle_names(adaptation: Adaptation, terms: list[str]) -> list[str]:
     ]
 
 
-def changed_terms(adaptation: Adaptation, findings: Findings) -> pl.DataFrame:
-    """The first changes, with those that move the corpus most on top. A name weighs by the uses of its own spelling."""
-    uses = {entry.term: int(count) for entry, count in zip(adaptation.lexicon, findings.usage.uses, strict=True)}
-    table = adaptation.changes.head(MOST_TERMS)
-    own = pl.min_horizontal("support", pl.Series([uses.get(term) for term in table["term"]]))
-    table = table.with_columns(support=pl.when(kind=str(Kind.NAME)).then(own).otherwise("support"))
-    return table.sort(-_CHANGE * pl.col("support").sqrt(), "term", nulls_last=True)
-
-
 def highlights(changes: pl.DataFrame, lexicon: Lexicon) -> list[dict[str, Any]]:
     """A few large changes of common terms, taken from each rule in turn, each with its `row` among the changes."""
     ranked = changes.with_row_index("row").head(_MOST_CIRCLES)

@@ -20,7 +20,7 @@ from kg_sentiment.tables.guard import guard
 
 Write = Callable[[pl.DataFrame], None]
 
-_SEPARATORS = {"": ",", ".csv": ",", ".tsv": "\t", ".tab": "\t", ".txt": "\t"}
+_SEPARATORS = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".txt": "\t"}
 _JSON_LINES = (".jsonl", ".ndjson")
 
 
@@ -30,11 +30,11 @@ class TableWriter:
     The file appears only if the `with` block ends well.
     """
 
-    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+    def __init__(self, path: str | os.PathLike[str] | None = None, usual_suffix: str = ".csv") -> None:
         self._path = None if path is None or os.fspath(path) == "-" else Path(path)
         name = self._path.name.lower() if self._path else ""
         self._is_gzipped = name.endswith(".gz")
-        self._suffix = Path(name.removesuffix(".gz")).suffix
+        self._suffix = Path(name.removesuffix(".gz")).suffix or usual_suffix
         binary = () if self._is_gzipped else (".xlsx", ".parquet")
         if self._suffix not in (*_SEPARATORS, *_JSON_LINES, ".json", *binary):
             raise SettingError(

@@ -145,7 +145,7 @@ def clean(raw: np.ndarray, table: Characters, text: np.ndarray, classes: np.ndar
             point = np.int64(decoded)
         if point >= _TABLE_SIZE:
             text[length], classes[length] = point, IDEOGRAPH
-            length += point < 0xE0000  # beyond lie invisible tags and private use
+            length += int(point < 0xE0000)  # beyond lie invisible tags and private use
             continue
         text[length], classes[length] = table.folded[point], table.classes[point]
         if _FIRST_ACCENT <= point < _FIRST_ACCENT + _ACCENTS and length:

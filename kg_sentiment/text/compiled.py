@@ -49,8 +49,9 @@ def kernel(function: Function) -> Function:
 
 
 # Called from kernels only. They allocate nothing, so they can skip reference counting, which costs more than they do.
-step = njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
-inlined = njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True)
+_BARE: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+step: Callable[..., Any] = njit(**_BARE)
+inlined: Callable[..., Any] = njit(**_BARE, forceinline=True)
 
 ABSENT = -1
 EMPTY_KEY = np.uint64(0xCBF29CE484222325)

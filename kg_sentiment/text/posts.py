@@ -28,7 +28,7 @@ def as_texts(posts: Posts) -> list[str | None]:
 def _iterate(posts: Posts) -> Iterable[Any]:
     if isinstance(posts, str | bytes | os.PathLike | Mapping) or not isinstance(posts, Iterable):
         raise InputError(f"Posts are a list or Series of strings, not one {type(posts).__name__}. Pass [post].")
-    shape = getattr(posts, "shape", ())
+    shape: tuple[int, ...] = getattr(posts, "shape", ())
     if len(shape) > 1:
         if shape[1] != 1:
             raise InputError(f"Posts are one column, not a table of {shape[1]}. Pass the text column: table['text'].")

@@ -13,8 +13,7 @@ from kg_sentiment.errors import InputError
 from kg_sentiment.text import Token, as_texts, corpus, map_in_threads, tokenize
 from kg_sentiment.text.scanner import IN_HASHTAG
 
-PIECES = ["#", "@", "'", "&", "amp;", ":", ")", "(", "-", "_", ".", "www", "http://", "ooo", "A", "n", "t", "3", " ", "\n",
-          "😍", "\u200d", "\u0301", "\ufe0f", "…", "<", "^", "*", "$", "\ud83d", "م", "&#x", ";", "good", "dont"]  # fmt: skip
+PIECES = [*"#@'&:)(-_.Ant3 \n😍\u200d\u0301\ufe0f…<^*$\ud83dم;", *"amp; www http:// ooo &#x good dont".split()]
 texts = st.one_of(st.text(max_size=40), st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
 
 

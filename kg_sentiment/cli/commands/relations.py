@@ -44,7 +44,7 @@ def relations(
             for pair in dict.fromkeys(listed):
                 click.echo("\n\n".join(graph.pattern_queries(*pair, max_length)) + "\n")
             return
-        with TableWriter(out) as writer:  # refuses a bad name before the long work
+        with TableWriter(out, ".tsv") as writer:  # refuses a bad name before the long work
             counts = graph.count_paths(listed, max_length)
             writer.write(counts_table(listed, counts))
         if paths_out:
