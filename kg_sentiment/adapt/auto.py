@@ -12,7 +12,7 @@ from kg_sentiment.adapt.enrichment import Context
 from kg_sentiment.adapt.evidence import Role
 from kg_sentiment.adapt.names import find_names
 from kg_sentiment.adapt.options import Options
-from kg_sentiment.adapt.revision import Revision, entry_kinds, may_change
+from kg_sentiment.adapt.revision import LEAST_SUPPORT, Revision, entry_kinds, may_change
 from kg_sentiment.lexicon import SCORED_KINDS, Kind, Lexicon, Settings
 
 
@@ -37,7 +37,6 @@ class Tuning:
 
 
 TUNING = Tuning()
-LEAST_SUPPORT = 3
 _LEAST_CHANGE = 0.05
 _SATURATION = 4.0
 _WEAK = 1.5

@@ -25,7 +25,7 @@ class Company:
         self._plain = context.widened(evidence.matrix(evidence.factors * ~is_negated))
         self._negated = context.widened(evidence.matrix(evidence.factors * is_negated))
         self._holds = sparse.csr_array(
-            (np.ones(self._plain.nnz), self._plain.indices, self._plain.indptr), self._plain.shape
+            (np.ones(self._plain.nnz, np.float32), self._plain.indices, self._plain.indptr), self._plain.shape
         )
         self._lengths = np.diff(self._plain.indptr)
         self._incidence = context.incidence
@@ -63,11 +63,11 @@ class Company:
         holds, uses, shape = self._holds, self.uses, (len(totals), len(totals))
 
         def gram(weights: np.ndarray) -> np.ndarray:
-            by_passage = holds @ weights
+            by_passage = holds @ weights.astype(np.float32)
             return overlap * ((by_passage - by_passage.mean()) @ holds) + ((1 - overlap) * uses + shrinkage) * weights
 
-        diagonal = LinearOperator(shape, lambda residual: residual / (uses + shrinkage))
-        return cg(LinearOperator(shape, gram), totals, rtol=0.01, maxiter=_MOST_SOLVER_STEPS, M=diagonal)[0]
+        diagonal = LinearOperator(shape, lambda residual: residual / (uses + shrinkage), dtype=float)
+        return cg(LinearOperator(shape, gram, dtype=float), totals, rtol=0.01, maxiter=_MOST_SOLVER_STEPS, M=diagonal)[0]
 
     def _without_own(self, by_passage: np.ndarray, scores: np.ndarray) -> np.ndarray:
         others = np.repeat(by_passage.astype(np.float32), self._lengths)

@@ -16,7 +16,7 @@ from kg_sentiment.adapt.evidence import (
     Evidence,
     Role,
 )
-from kg_sentiment.adapt.revision import holding_any
+from kg_sentiment.adapt.revision import LEAST_SUPPORT, holding_any
 from kg_sentiment.lexicon import Kind, Lexicon
 from kg_sentiment.text import english
 
@@ -67,7 +67,7 @@ def find_names(context: Context, lexicon: Lexicon, kinds: np.ndarray) -> Names:
     labels = {entity.label.lower() for entity in context.entities.values() if entity.is_name}
     is_doubtful |= np.array([term in labels for term in terms], bool) & ~(usual < _MOSTLY)
     is_doubtful = is_name | (is_doubtful & is_word & (roles == Role.WORD))
-    tags = np.flatnonzero(roles == Role.HASHTAG)
+    tags = np.flatnonzero((roles == Role.HASHTAG) & (evidence.support >= LEAST_SUPPORT))
     known = {*terms[is_name], *handles}
     is_doubtful[tags] = holding_any(terms[tags], known)
     run_together = {label.replace(" ", "") for label in labels}

@@ -12,6 +12,8 @@ from kg_sentiment.lexicon import SCORED_KINDS, Kind, Lexicon
 from kg_sentiment.lexicon.groups import GROUP_WORDS
 from kg_sentiment.text import tokenize
 
+LEAST_SUPPORT = 3  # the posts that a term needs before anything is concluded about it
+
 
 @dataclass
 class Revision:
@@ -42,8 +44,9 @@ def is_group(context: Context, lexicon: Lexicon) -> np.ndarray:
     """Which terms are words for a group of people, or hashtags that hold one."""
     found = np.zeros(len(context), bool)
     if lexicon.settings.language == "en":
-        found[:] = [term in GROUP_WORDS for term in context.terms]
-        tags = np.flatnonzero(context.roles == Role.HASHTAG)
+        words = np.flatnonzero(context.roles <= Role.WORD)
+        found[words] = [term in GROUP_WORDS for term in context.terms[words]]
+        tags = np.flatnonzero((context.roles == Role.HASHTAG) & (context.support >= LEAST_SUPPORT))
         found[tags] = holding_any(context.terms[tags], GROUP_WORDS)
         for term, entity in context.entities.items():
             found[term] = entity.label.lower().removesuffix(" people") in GROUP_WORDS

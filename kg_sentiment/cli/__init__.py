@@ -47,6 +47,8 @@ def main(quiet: bool) -> None:
     # Imports make many lasting objects. Searching them for cycles, then and at exit, is a fifth of a short run.
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)
+    # A thread that returns from compiled code waits this long for Python; the usual 5 ms would leave cores idle.
+    sys.setswitchinterval(0.0005)
     logger = logging.getLogger("kg_sentiment")
     logger.handlers = [logging.StreamHandler(sys.stderr)]
     logger.setLevel(logging.WARNING if quiet else logging.INFO)

@@ -32,11 +32,11 @@ def test_pairs_as_people_type_them(run, index_folder, tmp_path, header):
     (tmp_path / "pairs.csv").write_text(header + rows.replace(",", ";" if ";" in header else ","))
     options = ["--exclude-predicate", "dbp:*", "--max-length", 1, "--paths-out", tmp_path / "paths.csv"]
     result = run("relations", tmp_path / "pairs.csv", "--graph", index_folder, *options)
-    assert result.stdout.split() == [
-        "source,target,paths_1",
-        "BHO,dbr:Democrats,1",
-        "Obama,Nobody,0",
-        "BHO,dbr:Democrats,1",
+    assert result.stdout.splitlines() == [
+        "source\ttarget\tpaths_1",
+        "BHO\tdbr:Democrats\t1",
+        "Obama\tNobody\t0",
+        "BHO\tdbr:Democrats\t1",
     ]
     assert "Not in the graph, so without paths (1): Nobody" in result.stderr
     assert "dbr:Obama -dbo:party-> dbr:Democrats" in (tmp_path / "paths.csv").read_text()

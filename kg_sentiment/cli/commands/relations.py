@@ -13,7 +13,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 
 @click.command()
 @click.argument("pairs")
-@click.option("--out", type=_FILE, help="The table of counts, such as counts.tsv. By default, CSV on standard output.")
+@click.option("--out", type=_FILE, help="The table of counts, such as counts.tsv. By default, TSV on standard output.")
 @click.option(
     "--max-length", type=click.IntRange(1, MAX_LENGTH), default=3, show_default=True, help="K, the longest path."
 )
