@@ -1,5 +1,6 @@
 """The whole adaptation: link, gather evidence, ask the graph, revise, and write the reasons."""
 
+import logging
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial, reduce
@@ -23,7 +24,9 @@ from kg_sentiment.lexicon import Lexicon
 from kg_sentiment.linking import Linker, LinkTable, Survey
 from kg_sentiment.linking.counts import Counts
 from kg_sentiment.stream import Chunk, Stream
-from kg_sentiment.text import Corpus, tokenize
+from kg_sentiment.text import Corpus, english, tokenize
+
+logger = logging.getLogger(__name__)
 
 _LEAST_GROUP_SUPPORT = 10
 
@@ -166,5 +169,10 @@ def _read(stream: Stream, lexicon: Lexicon, links: LinkTable | None) -> tuple[Ev
     if not len(evidence):
         raise InputError(
             f"There is no word in {stream.name} to learn from. Check that the text column is the right one."
+        )
+    words = evidence.roles <= Role.WORD
+    if lexicon.settings.language == "en" and not english().could_be(evidence.terms[words], evidence.count(0)[words]):
+        logger.warning(
+            "The lexicon is English, and the posts do not look so. Give a lexicon of their language, or induce one."
         )
     return evidence, surfaces

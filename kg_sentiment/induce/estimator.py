@@ -32,8 +32,6 @@ SPACES = ("lsa", "skipgram")
 _FEWEST_TERMS = 10
 _MOST_DIMENSIONS = 2000
 _LEAST_COVERAGE = 0.25
-_COMMON_ZIPF = 5.5
-_ENGLISH_SHARE = 0.25  # of all tokens; English posts have 0.35 to 0.6 in common English words, Italian ones 0.1
 
 
 class LexiconInducer(ClassifierMixin, PostFeatures):
@@ -192,8 +190,7 @@ class LexiconInducer(ClassifierMixin, PostFeatures):
 
 def _language_of(posts: CodedPosts, labelling: Labelling) -> str:
     words, seeds = posts.words, labelling.seeds
-    is_english = [english().zipf(word) >= _COMMON_ZIPF for word in words.names]
-    if words.frequencies[is_english].sum() >= _ENGLISH_SHARE * len(words.ids):
+    if english().could_be(words.names, words.frequencies):
         return "en"
     if seeds and seeds.settings.language != "en":
         return seeds.settings.language

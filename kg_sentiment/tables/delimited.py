@@ -160,7 +160,7 @@ def _is_table(dialect: Dialect, layout: Layout, expect_table: bool) -> bool:
         if len(layout.header.cells) < 2:
             return False
         # "Nice review, text me" is a post; "id, text" is a header.
-        is_prose = dialect.is_padded and any(" " in name for name in layout.columns)
+        is_prose = any(name.count(" ") >= (1 if dialect.is_padded else 2) for name in layout.columns)
         return share_split >= 0.5 and (expect_table or not is_prose or (_evenness(layout) > 0.9 and bool(layout.body)))
     if dialect.separator == "\t":
         return share_split >= (0.5 if expect_table else 0.9)

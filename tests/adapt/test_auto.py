@@ -149,3 +149,10 @@ def test_a_corpus_without_words_is_refused(posts):
 def test_wrong_settings_are_refused(settings):
     with pytest.raises(SettingError):
         LexiconAdapter(**settings).fit(POSTS)
+
+
+def test_an_english_lexicon_on_other_posts_gets_a_warning(caplog):
+    LexiconAdapter().fit(example_posts())
+    assert not caplog.messages
+    LexiconAdapter().fit(["che bella giornata oggi", "il treno è ancora in ritardo"])
+    assert "do not look so" in caplog.text

@@ -279,3 +279,10 @@ def test_a_huge_post_with_line_breaks_may_come_first(saved):
 def test_published_files_load_whole_with_no_option(real_data, name, rows, column):
     posts = open_posts(real_data / "raw" / name)
     assert (posts.text_column, posts.read()[column].count()) == (column, rows)
+
+
+@pytest.mark.parametrize("length", [1, 20_000])
+def test_a_post_that_lists_a_column_name_between_commas_is_no_header(tmp_path, length):
+    posts = ["I paid 1,000 for it, review, " + "and it was fine " * length, "well, the second post"]
+    (tmp_path / "posts.txt").write_text("\n".join(posts))
+    assert open_posts(tmp_path / "posts.txt").read()["text"].to_list() == posts
