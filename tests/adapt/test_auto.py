@@ -24,7 +24,7 @@ def with_graph():
 
 def test_terms_take_on_the_sentiment_of_their_company(adapter):
     lexicon = adapter.lexicon_
-    assert Lexicon.load()["credit"] > 0 > max(lexicon["credit"], lexicon["tarmac"], lexicon["#gatefail"])
+    assert Lexicon.load()["credit"] > 0 > max(lexicon["credit"], lexicon["tarmac"], lexicon.score("#gatefail"))
     assert min(lexicon["legroom"], lexicon["#flyhigh"]) > 0
 
 

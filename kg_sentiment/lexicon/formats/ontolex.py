@@ -6,6 +6,7 @@ from decimal import Decimal
 from pathlib import Path
 from urllib.parse import quote
 
+from pyoxigraph import RdfFormat, parse, serialize
 from rdflib import DCTERMS, RDF, Graph, Literal, Namespace, URIRef
 from rdflib.util import guess_format
 
@@ -16,6 +17,7 @@ from kg_sentiment.lexicon.entries import Entry, Settings
 ONTOLEX = Namespace("http://www.w3.org/ns/lemon/ontolex#")
 LIME = Namespace("http://www.w3.org/ns/lemon/lime#")
 MARL = Namespace("http://www.gsi.upm.es/ontologies/marl/ns#")
+_PREFIXES = {"ontolex": str(ONTOLEX), "lime": str(LIME), "marl": str(MARL), "dct": str(DCTERMS)}
 _LEXICON = URIRef("urn:kg-sentiment:lexicon")
 _UNSAFE_IN_IRI = re.compile(r'[\x00-\x20<>"{}|\\^`]')
 _LANGUAGE_TAG = re.compile(r"[a-zA-Z]+(-[a-zA-Z0-9]+)*")
@@ -26,19 +28,17 @@ def write_ontolex(entries: Iterable[Entry], settings: Settings, path: Path) -> N
     syntax = guess_format(path.name) or "turtle"
     if syntax not in ("turtle", "n3", "nt"):
         raise SettingError(f"RDF is written as Turtle or N-Triples, and {path} names another syntax. Use .ttl or .nt.")
-    graph = _graph_of(entries, settings)
-    if syntax == "nt":
-        text = "\n".join(sorted(filter(None, graph.serialize(format="nt").split("\n")))) + "\n"
-    else:
-        text = graph.serialize(format="turtle")
+    lines = _graph_of(entries, settings).serialize(format="nt", encoding="utf-8").split(b"\n")
+    document = b"\n".join(sorted(filter(None, lines))) + b"\n"
+    if syntax != "nt":  # rdflib's own Turtle writer takes time that is quadratic in the entries
+        triples = parse(document, RdfFormat.N_TRIPLES, lenient=True)
+        document = serialize(triples, format=RdfFormat.TURTLE, prefixes=_PREFIXES) or b""
     with replacing_file(path) as staged:
-        staged.write_text(text, "utf-8", newline="\n")
+        staged.write_bytes(document)
 
 
 def _graph_of(entries: Iterable[Entry], settings: Settings) -> Graph:
     graph = Graph("SimpleMemory")
-    for prefix, namespace in {"ontolex": ONTOLEX, "lime": LIME, "marl": MARL}.items():
-        graph.bind(prefix, namespace)
     language = settings.language if _LANGUAGE_TAG.fullmatch(settings.language) else None
     graph.add((_LEXICON, RDF.type, LIME.Lexicon))
     graph.add((_LEXICON, LIME.language, Literal(settings.language)))
