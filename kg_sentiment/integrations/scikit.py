@@ -1,4 +1,4 @@
-"""What every estimator that learns a lexicon offers to scikit-learn."""
+"""What an estimator that learns a lexicon offers to scikit-learn."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, Self
@@ -14,7 +14,7 @@ from kg_sentiment.tables.labels import CLASS_NAMES, read_labels
 from kg_sentiment.text import Posts, as_texts
 
 # Clones share these. A copy of a graph would have a request budget and a rate limit of its own.
-_SHARED = ("lexicon", "seed_lexicon", "vectors", "graph", "linker", "client")
+_SHARED = ("lexicon", "graph", "linker", "client")
 
 
 class LexiconEstimator(ClassifierMixin, TransformerMixin, BaseEstimator):

@@ -1,6 +1,7 @@
 """Sentiment labels as people write them: finding their column, and reading them."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from numbers import Real
@@ -16,14 +17,14 @@ LabelMap: TypeAlias = Mapping[Any, str | None] | str
 
 CLASS_NAMES = {-1: "negative", 0: "neutral", 1: "positive"}
 _SPELLINGS = {
-    1.0: "positive, pos, +, very positive, extremely positive, somewhat positive, positivo, positiva, positif, positiv",
+    1.0: "positive, pos, very positive, extremely positive, somewhat positive, positivo, positiva, positif, positiv",
     -1.0: "negative, neg, very negative, extremely negative, somewhat negative, negativo, negativa, négatif, negativ",
     0.0: "neutral, neu, neut, objective, obj, objective or neutral, neutro, neutra, neutrale, neutre",
     np.nan: ", skip, ?, na, n/a, #n/a, nan, null, <na>, nat, mixed, unsure, unknown, irrelevant",
 }
 _WORDS = {word: side for side, words in _SPELLINGS.items() for word in words.split(", ")}
 _SENTIMENT140 = {"0": -1.0, "2": 0.0, "4": 1.0}
-_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
+_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?(e\+?\d{1,2})?")
 _LABEL_NAME = re.compile(r"label|sentiment|polarity|^(class|gold|target|rating|stars)$")
 _MOST_SHOWN = 8
 
@@ -51,8 +52,8 @@ def read_labels(labels: Iterable[Any], label_map: LabelMap | None = None) -> np.
     meanings = _WORDS | _parse_map(label_map or {})
     unclear = set(keys.values()) - set(meanings)
     # A map that covers some of the numbers shows that they follow no usual scheme.
-    if not any(_NUMBER.fullmatch(key) for key in meanings):
-        meanings |= _usual_numbers(unclear)
+    if not any(_NUMBER.fullmatch(key) for key, side in meanings.items() if not np.isnan(side)):
+        meanings |= _usual_scheme(unclear)
     if unclear := unclear - set(meanings):
         raise UnclearLabelsError(_question(Counter(keys[cell] for cell in cells if keys[cell] in unclear)))
     return np.array([meanings[keys[cell]] for cell in cells], float)
@@ -84,13 +85,16 @@ def _holds_labels(column: pl.Series, label_map: LabelMap | None) -> bool:
 
 
 def _key(cell: str) -> str:
-    key = " ".join(re.sub(r"_|(?<=\w)-(?=\w)", " ", cell).replace("−", "-").casefold().split())
+    plain = unicodedata.normalize("NFKC", cell).replace("−", "-").casefold()
+    key = " ".join(re.sub(r"_|(?<=\w)-(?=\w)", " ", plain).split()).removesuffix(".")
     if _NUMBER.fullmatch(key):
         return f"{float(key.replace(',', '.')) + 0.0:g}"
     return "" if key == "none" else key
 
 
-def _usual_numbers(keys: set[str]) -> dict[str, float]:
+def _usual_scheme(keys: set[str]) -> dict[str, float]:
+    if {"+", "-"} <= keys:  # a dash alone may stand for no label
+        return {"+": 1.0, "0": 0.0, "-": -1.0}
     numbers = {key for key in keys if _NUMBER.fullmatch(key)}
     if {"-1", "1"} <= numbers <= {"-1", "0", "1"} or {"-2", "-1", "1", "2"} <= numbers <= {"-2", "-1", "0", "1", "2"}:
         return {key: float(np.sign(float(key))) for key in numbers}

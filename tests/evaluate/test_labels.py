@@ -13,6 +13,9 @@ NONE = np.nan
     ("labels", "expected"),
     [
         (["pos", "NEG", " Neutral ", "Very_Negative"], [1, -1, 0, -1]),
+        (["Negative.", "ｐｏｓ"], [-1, 1]),
+        (["+", "-", "0"], [1, -1, 0]),
+        (["1e+00", "-1e+00"], [1, -1]),
         ([0, 4], [-1, 1]),
         (["0", "2", "4.0"], [-1, 0, 1]),
         (["+1", "−1", "0", "1,0"], [1, -1, 0, 1]),
@@ -46,6 +49,7 @@ def test_the_suggested_map_can_be_pasted():
 def test_a_map_overrides_and_a_partial_one_is_not_completed_by_guessing():
     assert read_labels(["mixed", True, 0.0], {"Mixed": "neu", True: 1, 0: "negative"}).tolist() == [0, 1, -1]
     assert np.isnan(read_labels(["spam"], {"spam": None})).all()
+    np.testing.assert_array_equal(read_labels([1, -1, 9], "9=skip"), [1, -1, NONE])
     with pytest.raises(UnclearLabelsError):
         read_labels([0, 2, 4], "2=positive")
 

@@ -63,9 +63,10 @@ def test_it_ends_a_pipeline(estimator, fitted, table):
     pd.testing.assert_series_equal(pipeline.fit(table, table["label"]).predict(table), fitted.predict(table["text"]))
 
 
-def test_a_grid_search_tunes_it(estimator, table):
+@pytest.mark.parametrize("scoring", [None, "f1_macro"])
+def test_a_grid_search_tunes_it(estimator, table, scoring):
     grid = {"mode": ["update", "expand"]} if isinstance(estimator, LexiconAdapter) else {"dimensions": [2, 8]}
-    search = GridSearchCV(estimator, grid, scoring="f1_macro", cv=2, error_score="raise")
+    search = GridSearchCV(estimator, grid, scoring=scoring, cv=2, error_score="raise")
     scores = search.fit(table["text"], table["label"]).cv_results_["mean_test_score"]
     assert scores[0] != scores[1]
     assert search.best_score_ > 0.4
