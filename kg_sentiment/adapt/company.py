@@ -67,7 +67,9 @@ class Company:
             return overlap * ((by_passage - by_passage.mean()) @ holds) + ((1 - overlap) * uses + shrinkage) * weights
 
         diagonal = LinearOperator(shape, lambda residual: residual / (uses + shrinkage), dtype=float)
-        return cg(LinearOperator(shape, gram, dtype=float), totals, rtol=0.01, maxiter=_MOST_SOLVER_STEPS, M=diagonal)[0]
+        return cg(LinearOperator(shape, gram, dtype=float), totals, rtol=0.01, maxiter=_MOST_SOLVER_STEPS, M=diagonal)[
+            0
+        ]
 
     def _without_own(self, by_passage: np.ndarray, scores: np.ndarray) -> np.ndarray:
         others = np.repeat(by_passage.astype(np.float32), self._lengths)

@@ -79,7 +79,9 @@ class Evidence:
 
     def matrix(self, values: np.ndarray) -> sparse.csr_array:
         """Passages by terms: the sum of a value over the term's uses in the passage."""
-        summed = sparse.csr_array((values, self.ids, self.bounds.astype(np.int32)), (len(self), len(self.keys)), copy=True)
+        summed = sparse.csr_array(
+            (values, self.ids, self.bounds.astype(np.int32)), (len(self), len(self.keys)), copy=True
+        )
         summed.eliminate_zeros()
         summed.sum_duplicates()
         return summed
