@@ -11,8 +11,8 @@ from sklearn.utils.validation import check_is_fitted
 from kg_sentiment.adapt.options import Options
 from kg_sentiment.adapt.pipeline import adapt
 from kg_sentiment.entities import EntityTally, tally
-from kg_sentiment.integrations.scikit import LexiconEstimator
 from kg_sentiment.lexicon import Lexicon, LexiconSource
+from kg_sentiment.lexicon.estimator import LexiconEstimator
 from kg_sentiment.linking import Linker, LinkTable
 from kg_sentiment.stream import Chunk, stream_texts
 from kg_sentiment.text import Posts

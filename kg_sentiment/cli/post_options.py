@@ -8,6 +8,9 @@ posts_argument = click.argument("posts", metavar="POSTS", nargs=-1, required=Tru
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="A Dask scheduler, whose workers then read the posts."
 )
+label_map_option = click.option(
+    "--label-map", metavar="MAP", help="What unusual labels mean, such as 0=negative,1=positive,9=skip."
+)
 text_column_option = click.option(
     "--text-column", metavar="NAME", help="The column that holds the posts: a name, or a number from 1."
 )

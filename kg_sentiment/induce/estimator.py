@@ -9,14 +9,12 @@ from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from kg_sentiment.atomic import replacing_files_in
 from kg_sentiment.errors import InputError, SettingError
 from kg_sentiment.induce import labels
 from kg_sentiment.induce.coding import CodedPosts, Terms, code_posts
-from kg_sentiment.induce.features import PostFeatures
 from kg_sentiment.induce.labels import Labelling
 from kg_sentiment.induce.polarity import PolarityLexicon, polarity_shares
 from kg_sentiment.induce.space import DPL_FILE, MOST_TERMS, WordSpace
@@ -24,7 +22,8 @@ from kg_sentiment.induce.strengths import scoring_lexicon
 from kg_sentiment.induce.tagging import Tagger, check_tags, split_tag
 from kg_sentiment.induce.vectors import DIMENSIONS, lsa_vectors, scaled_min_count, skipgram_vectors
 from kg_sentiment.lexicon import Lexicon, LexiconSource
-from kg_sentiment.text import Corpus, Posts, english
+from kg_sentiment.lexicon.estimator import LexiconEstimator
+from kg_sentiment.text import Posts, english
 
 logger = logging.getLogger(__name__)
 
@@ -34,7 +33,7 @@ _MOST_DIMENSIONS = 2000
 _LEAST_COVERAGE = 0.25
 
 
-class LexiconInducer(ClassifierMixin, PostFeatures):
+class LexiconInducer(LexiconEstimator):
     """Induces a Distributional Polarity Lexicon from raw posts, in any language.
 
     Castellucci, Croce and Basili: build a word space, label posts by their emoticons, train linear SVMs on the
@@ -112,19 +111,8 @@ class LexiconInducer(ClassifierMixin, PostFeatures):
         self.space_, self.polarity_ = space, PolarityLexicon(space.terms, shares, spacy_model)
         language = re.split("[-_]", self.language.lower())[0] if self.language else _language_of(coded, labelling)
         self.lexicon_ = scoring_lexicon(coded, words, self.polarity_, labelling, language)
-        self.classes_ = np.array(sorted(labels.CLASSES), dtype=object)
         self.label_counts_ = labels.class_counts(labelling.classes)
         return self
-
-    def decision_function(self, posts: Posts) -> Any:
-        """Each post's score, above 0 if it leans positive."""
-        check_is_fitted(self)
-        return self.lexicon_.score(posts)
-
-    def predict(self, posts: Posts) -> Any:
-        """Each post's label: "positive", "negative" or "neutral"."""
-        check_is_fitted(self)
-        return self.lexicon_.predict(posts)
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write `lexicon.tsv`, `dpl.tsv` and the word space."""
@@ -133,10 +121,6 @@ class LexiconInducer(ClassifierMixin, PostFeatures):
             self.lexicon_.save(staged / "lexicon.tsv")
             self.polarity_.save(staged / DPL_FILE)
             self.space_.save(staged)
-
-    def _rows(self, corpus: Corpus) -> np.ndarray:
-        """`transform` gives the scores as one column, to be a feature of another model."""
-        return self.lexicon_.read(corpus).scores.reshape(-1, 1)
 
     def _check_settings(self) -> None:
         if self.space not in SPACES:

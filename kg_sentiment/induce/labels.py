@@ -8,7 +8,8 @@ import numpy as np
 
 from kg_sentiment.errors import InputError, SettingError
 from kg_sentiment.lexicon import Entry, Kind, Lexicon
-from kg_sentiment.text import Corpus, Token, as_texts, tokenize
+from kg_sentiment.tables.labels import read_labels
+from kg_sentiment.text import Corpus, Token, tokenize
 from kg_sentiment.text.scanner import IN_HASHTAG
 
 logger = logging.getLogger(__name__)
@@ -29,12 +30,6 @@ NEGATIVE_MARKERS = """:( :-( :o( :[ =( =[ ): :'( :'-( ;( >:( :/ :-/ =/ T_T ;_; -
 _NO_EMOJI = -1
 _RARE_MARKER = 0.02  # a marker on a smaller share of its class's posts counts for less than the others
 _SEED_SHARE = 0.8  # of the posts on the rarer side, the strongest that are trusted
-_CLASS_OF_LABEL = {
-    **dict.fromkeys(("positive", "pos"), POSITIVE),
-    **dict.fromkeys(("negative", "neg"), NEGATIVE),
-    **dict.fromkeys(("neutral", "neu", "objective"), NEUTRAL),
-    **dict.fromkeys(("", "mixed"), UNLABELLED),
-}
 _WAYS_OUT = {
     "markers": "Add posts, or name other markers. Or take the labels from a lexicon of the language (--seed-lexicon; "
     "in Python, seed_lexicon) or from a column (--label-column; in Python, y).",
@@ -119,19 +114,9 @@ def seed_classes(evidence: Evidence, is_neutral: np.ndarray) -> np.ndarray:
 
 
 def given_classes(labels: Iterable[Any]) -> np.ndarray:
-    """Classes from the words positive, negative and neutral, or from 1, -1 and 0. A missing label gives none."""
-    cells = [(label or "").strip().lower() for label in as_texts(labels)]
-    classes = {cell: _CLASS_OF_LABEL.get(cell) for cell in dict.fromkeys(cells)}
-    numbers = {"1": POSITIVE, "-1": NEGATIVE, "0": NEUTRAL}
-    spelt = {cell: cell.removeprefix("+").removesuffix(".0") for cell in classes}
-    if "-1" in spelt.values():  # without it, 0 could be negative or neutral
-        classes |= {cell: numbers[number] for cell, number in spelt.items() if number in numbers}
-    if unknown := [cell for cell, label in classes.items() if label is None]:
-        raise InputError(
-            f"The labels include {', '.join(f'{cell:.40}'.join('“”') for cell in unknown[:5])}. "
-            "Use positive, negative and neutral (or 1, -1 and 0), and leave the others empty."
-        )
-    return np.array([classes[cell] for cell in cells], int)
+    """Classes from labels as people write them. A missing label gives none."""
+    signs = read_labels(labels)
+    return np.select([signs > 0, signs < 0, signs == 0], [POSITIVE, NEGATIVE, NEUTRAL], UNLABELLED)
 
 
 def of_distinct(classes: np.ndarray, originals: np.ndarray) -> np.ndarray:

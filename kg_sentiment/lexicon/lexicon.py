@@ -17,6 +17,7 @@ from kg_sentiment.lexicon.entries import Entry, Kind, Settings, kind_of
 from kg_sentiment.lexicon.function_words import function_words
 from kg_sentiment.lexicon.matching import KIND_CODES, Trie, build_trie, match
 from kg_sentiment.lexicon.scoring import LABELS, Reading, Rules, score_matches
+from kg_sentiment.lexicon.vader_keys import vader_keys
 from kg_sentiment.text import Corpus, Posts, in_chunks, map_in_threads, tokenize
 from kg_sentiment.text.posts import like
 
@@ -153,6 +154,14 @@ class Lexicon:
         if isinstance(posts, str):
             return LABELS[self.read(tokenize([posts])).classes[0]]
         return like(posts, self._column(posts, lambda reading: LABELS[reading.classes], None), SCORE_COLUMNS[1])
+
+    def polarity_scores(self, text: str | None) -> dict[str, float]:
+        """The shares `neg`, `neu` and `pos` of a post, and its `compound` score from −1 to 1, as VADER gives them.
+
+        `compound` is above 0.05 for a positive post, below −0.05 for a negative one, and between the two for a neutral
+        one. Within a label it rises with the score. A missing post gives NaN.
+        """
+        return vader_keys(self.read(tokenize([text])), self.settings.scale)
 
     def score_table(self, posts: Posts) -> Any:
         """Score, label and number of matches: a pandas frame with the same index for pandas, else a Polars frame."""

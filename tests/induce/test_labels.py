@@ -44,9 +44,9 @@ def test_labels_as_people_write_them(given):
     assert labels.given_classes(given).tolist() == [POSITIVE, NEGATIVE, NEUTRAL, UNLABELLED]
 
 
-@pytest.mark.parametrize("given", [[0, 1], [0, 2, 4], ["positive", "angry"]])
+@pytest.mark.parametrize("given", [[0, 1], [1, 2, 5], ["positive", "angry"]])
 def test_unclear_labels_are_refused(given):
-    with pytest.raises(InputError, match="Use positive, negative and neutral"):
+    with pytest.raises(InputError, match="label-map"):
         labels.given_classes(given)
 
 

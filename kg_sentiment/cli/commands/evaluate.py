@@ -5,7 +5,7 @@ import click
 from kg_sentiment.adapt.options import METHODS, MODES, MOST_ITERATIONS, PATH_READINGS, Options
 from kg_sentiment.cli.graph_options import GraphChoice, graph_options
 from kg_sentiment.cli.link_options import LinkChoice, link_options
-from kg_sentiment.cli.post_options import lexicon_option, text_column_option
+from kg_sentiment.cli.post_options import label_map_option, lexicon_option, text_column_option
 
 
 def _choice(name: str, choices: tuple[str, ...], help_text: str, **settings: Any) -> Any:
@@ -23,7 +23,7 @@ def _choice(name: str, choices: tuple[str, ...], help_text: str, **settings: Any
 @_choice("mode", MODES, "Can be repeated.", multiple=True, default=[Options.mode])
 @text_column_option
 @click.option("--label-column", metavar="NAME", help="The column of labels, where several could be it.")
-@click.option("--label-map", metavar="MAP", help="What unusual labels mean, such as 0=negative,1=positive,9=skip.")
+@label_map_option
 @click.option("--group-column", metavar="NAME", help="For sentiment shares by group.")
 @_choice("protocol", ("corpus", "paper"), "Adapt on all posts, or on training folds only.", default="corpus")
 @click.option("--folds", type=click.IntRange(min=2), metavar="N", help="Of the paper's protocol.  [default: 10]")

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from kg_sentiment.cli.post_options import text_column_option
+from kg_sentiment.cli.post_options import label_map_option, text_column_option
 
 logger = logging.getLogger(__name__)
 
@@ -30,11 +30,17 @@ logger = logging.getLogger(__name__)
 @click.option("--neutral-markers", metavar="TEXT", help="These replace a final link. Give '' for two classes.")
 @click.option("--seed-lexicon", metavar="L", help="Label the posts with this lexicon instead of markers.")
 @click.option("--label-column", metavar="NAME", help="Take the labels from this column instead; it may have gaps.")
+@label_map_option
 @click.option("--min-count", type=int, metavar="N", help="How often a term must occur. By default 2 to 50, by size.")
 @click.option("--dimensions", type=int, default=250, show_default=True, help="The size of the word vectors.")
 @click.option("--epochs", type=int, default=10, show_default=True, help="Skip-gram's passes over the posts.")
 def induce(
-    posts: tuple[str, ...], out: Path, text_column: str | None, label_column: str | None, **settings: Any
+    posts: tuple[str, ...],
+    out: Path,
+    text_column: str | None,
+    label_column: str | None,
+    label_map: str | None,
+    **settings: Any,
 ) -> None:
     """Induce a lexicon from raw posts, in any language.
 
@@ -47,7 +53,9 @@ def induce(
 
     from kg_sentiment.induce.estimator import LexiconInducer
     from kg_sentiment.induce.reading import read_posts
+    from kg_sentiment.tables.labels import read_labels
 
-    inducer = LexiconInducer(**settings).fit(*read_posts(posts, text_column, label_column))
+    texts, labels = read_posts(posts, text_column, label_column)
+    inducer = LexiconInducer(**settings).fit(texts, None if labels is None else read_labels(labels, label_map))
     inducer.save(out)
     logger.info(f"The lexicon has {len(inducer.lexicon_):,} terms. Use it with --lexicon {out}")

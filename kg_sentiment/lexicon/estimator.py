@@ -14,7 +14,7 @@ from kg_sentiment.tables.labels import CLASS_NAMES, read_labels
 from kg_sentiment.text import Posts, as_texts
 
 # Clones share these. A copy of a graph would have a request budget and a rate limit of its own.
-_SHARED = ("lexicon", "graph", "linker", "client")
+_SHARED = ("lexicon", "seed_lexicon", "vectors", "graph", "linker", "client")
 
 
 class LexiconEstimator(ClassifierMixin, TransformerMixin, BaseEstimator):
@@ -36,6 +36,11 @@ class LexiconEstimator(ClassifierMixin, TransformerMixin, BaseEstimator):
         """Each post's label: "positive", "negative" or "neutral"."""
         check_is_fitted(self)
         return self.lexicon_.predict(posts)
+
+    def polarity_scores(self, text: str | None) -> dict[str, float]:
+        """One post's `neg`, `neu`, `pos` and `compound`, as VADER gives them."""
+        check_is_fitted(self)
+        return self.lexicon_.polarity_scores(text)
 
     def score(self, posts: Posts, y: Iterable[Any], sample_weight: Any = None) -> float:
         """Accuracy on the posts that have a label. If no label is neutral, a score above 0 counts as positive."""
