@@ -4,13 +4,13 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import polars as pl
 
 from kg_sentiment.errors import InputError
-from kg_sentiment.progress import progress
 from kg_sentiment.stream.cluster import map_on_cluster
 from kg_sentiment.tables import PostsFile, open_posts
 from kg_sentiment.text import Corpus, Posts, as_texts, in_chunks, map_in_threads, tokenize
@@ -43,8 +43,15 @@ class Stream:
     def map(self, function: Callable[[Chunk], Result], purpose: str = "Reading") -> Iterator[Result]:
         """The function's result for each chunk, in order. For a cluster, the function must pickle."""
         run = partial(map_on_cluster, self.client) if self.client else map_in_threads
+        chunks = self.chunks()
+        first = list(islice(chunks, 2))
+        if len(first) < 2 and not self.client:  # a few posts need no threads and no bar
+            yield from map(function, first)
+            return
+        from kg_sentiment.progress import progress
+
         with progress(desc=purpose, unit=" posts") as bar:
-            for size, result in run(partial(_sized, function), self.chunks()):
+            for size, result in run(partial(_sized, function), chain(first, chunks)):
                 bar.update(size)
                 yield result
 

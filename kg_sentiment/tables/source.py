@@ -77,6 +77,8 @@ class Source:
         with self.open() as file:
             for block in iter(lambda: file.read(_SAMPLE_BYTES) + file.readline(), b""):
                 if not block.isascii():
+                    if block.decode("utf-8-sig", "ignore").encode() == block:
+                        break  # chardet would agree, after a tenth of a short run spent on guessing the language
                     import chardet
 
                     return (

@@ -80,6 +80,8 @@ def read_as_written(source: Source) -> Lexicon | None:
 
 
 def _entry_as_written(row: list[str], names: list[str]) -> Entry:
+    if len(row) == len(_COLUMNS) and not names and row[0].isalpha() and "_" not in row[1]:  # nearly every row
+        return Entry(row[0], float(row[1]), KINDS[row[2]], _PINS[row[3]])
     term, score, kind, pinned, *cells = row
     if not term or term != term.strip() or len(cells) != len(names) or "_" in score or "\xa0" in term:
         raise ValueError(row)
