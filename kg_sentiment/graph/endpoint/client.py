@@ -30,6 +30,8 @@ from kg_sentiment.graph.web import open_session, without_secrets
 _JSON = "application/sparql-results+json"
 # Virtuoso writes CSV four times as fast as JSON. Others' CSV is not safe: Oxigraph leaves the commas of IRIs unquoted.
 _CSV_OR_JSON = f"text/csv, {_JSON};q=0.8"
+# Virtuoso plans from samples, and now and then chooses to scan the whole graph, which takes minutes and gigabytes.
+_AS_WRITTEN = 'DEFINE sql:select-option "order"\n'
 _REDIRECTS = (301, 302, 303, 307, 308)
 _MOST_REDIRECTS = 5
 _LONGEST_PAUSE = 120
@@ -114,14 +116,15 @@ class Session:
                 # A caching proxy would answer the same text with the same broken reply.
                 number = attempt.retry_state.attempt_number
                 text = query.text if number == 1 else f"{query.text}\n# attempt {number}"
-                rows = await self._ask(Query(text, query.columns), timeout)
+                rows = await self._ask(query._replace(text=text), timeout)
         return rows
 
     async def _ask(self, query: Query, timeout: float) -> list[Row]:
         client = self._client
         for _ in range(_MOST_REDIRECTS):
             url = client.moved_to or client.address.url
-            response, body = await self._post(url, query.text, timeout)
+            pragma = _AS_WRITTEN if client.is_virtuoso and query.is_in_join_order else ""
+            response, body = await self._post(url, pragma + query.text, timeout)
             client.is_virtuoso |= "Virtuoso" in response.headers.get("Server", "")
             if response.status in _REDIRECTS and "Location" in response.headers:
                 client.moved_to = self._redirected(url, response.headers["Location"])

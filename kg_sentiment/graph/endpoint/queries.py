@@ -20,6 +20,7 @@ _HASHES = 16**8
 class Query(NamedTuple):
     text: str
     columns: tuple[str, ...]
+    is_in_join_order: bool = True  # each pattern is written after those that bind it
 
 
 class Share(NamedTuple):
@@ -121,7 +122,8 @@ def path_list(source: str, target: str, pattern: str, share: Share, view: View) 
     """Its columns are the predicates and the nodes between them, from source to target."""
     variables = [f"?{letter}{step}" for step in range(1, len(pattern) + 1) for letter in "pn"][:-1]
     whole = _path_pattern(source, target, pattern, range(len(pattern)), share.filter(*variables), view)
-    return _select("path_list", " ".join(variables), variables=" ".join(variables), pattern=whole)
+    query = _select("path_list", " ".join(variables), variables=" ".join(variables), pattern=whole)
+    return query._replace(is_in_join_order=False)  # either end may be the cheaper one
 
 
 def _path_pattern(source: str, target: str, pattern: str, steps: range, share: str, view: View) -> str:
