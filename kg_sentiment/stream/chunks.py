@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -26,10 +26,14 @@ Result = TypeVar("Result")
 class Chunk:
     texts: Posts
     rows: pl.DataFrame | None = None  # all columns, if the posts come from a file
+    _corpus: Corpus | None = None
 
-    @cached_property
+    @property
     def corpus(self) -> Corpus:
-        return tokenize(self.texts)
+        # Not a cached_property: before Python 3.12, its one lock would let only one thread tokenise at a time.
+        if self._corpus is None:
+            self._corpus = tokenize(self.texts)
+        return self._corpus
 
 
 @dataclass
