@@ -13,6 +13,7 @@ import polars as pl
 from kg_sentiment.linking.names import used_shapes
 from kg_sentiment.linking.spans import Shape
 from kg_sentiment.linking.spellings import Route
+from kg_sentiment.linking.words import PLAIN_BELOW
 
 CERTAIN, IMPOSSIBLE = 30.0, -30.0
 CONTEXT = ("after a capital", "before a capital", "tied to a neighbour", "named by a neighbour")
@@ -100,7 +101,9 @@ def is_ruled_out(options: pl.DataFrame) -> np.ndarray:
         (shapes != Shape.CAPITALISED) & (shapes != Shape.ACRONYM),
         shapes <= Shape.UNCASED,
     )
-    return is_namesake[:, None] & is_silent
+    # A corpus full of "Happy Skies" capitalises "happy" often, yet in lower case the word still means itself.
+    is_piece = options.select((pl.col("most_share") < PLAIN_BELOW) & (pl.col("route") >= Route.SURNAME)).to_numpy()
+    return (is_namesake[:, None] & is_silent) | (is_piece & (shapes <= Shape.UNCASED))
 
 
 @dataclass(frozen=True)

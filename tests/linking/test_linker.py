@@ -5,6 +5,7 @@ from importlib.util import find_spec
 from operator import add
 
 import numpy as np
+import polars as pl
 import pytest
 import rdflib
 from click.testing import CliRunner
@@ -184,3 +185,11 @@ def test_the_command_writes_a_line_a_post_and_names_to_paste(tmp_path):
     assert json.loads(again.stdout.splitlines()[-1])["mentions"][0]["iri"] == "topic:@FlyHappy"
     refused = CliRunner().invoke(main, [*call, "--targets", str(unlinked), "--unlinked", str(unlinked)])
     assert (refused.exit_code, "overwritten" in refused.stderr) == (2, True)
+
+
+def test_an_everyday_word_is_not_short_for_a_name_that_the_corpus_often_uses():
+    posts = pl.read_csv(EXAMPLES / "posts.csv")["text"].to_list()
+    links_by_post = zip(posts, Linker(example_graph()).link(posts), strict=True)
+    written = {post[mention["start"] : mention["end"]] for post, mentions in links_by_post for mention in mentions}
+    assert "Happy Skies" in written
+    assert "happy" not in written
