@@ -7,16 +7,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from kg_sentiment.adapt.circles import Circles
 from kg_sentiment.adapt.enrichment import Context
 from kg_sentiment.adapt.evidence import Role
 from kg_sentiment.adapt.options import Options
-from kg_sentiment.adapt.revision import Revision, may_change
+from kg_sentiment.adapt.revision import LEAST_SUPPORT, Revision, may_change
 from kg_sentiment.adapt.rules import RULE_NAMES, apply_rules, step_of, threshold_of
 from kg_sentiment.lexicon import Lexicon, Settings
 
 NEUTRAL_REGION = 0.05  # a median this near the x axis has no sentiment
-LEAST_SUPPORT = 3  # posts, for a term to be added
 _LEAST_LEAD = 2 / 3  # a context is one-sided if five in six of its opinions agree
 _DOUBT = 3  # added to the opinions around a new word, so that it needs six even with no dissent
 _LEAST_PMI_SHARE = 0.5  # of a word's posts
@@ -55,7 +53,7 @@ def _is_one_sided(context: Context, priors: np.ndarray, sides: np.ndarray, setti
 
 
 def revise_by_circles(context: Context, lexicon: Lexicon, options: Options) -> Revision:
-    settings, circles, priors = lexicon.settings, Circles(context.incidence), context.priors
+    settings, circles, priors = lexicon.settings, context.circles, context.priors
     is_listed, is_entity, is_subtype = (context.roles == role for role in (Role.ENTRY, Role.ENTITY, Role.SUBTYPE))
     is_thing = np.diff(context.membership.indptr) > 0  # such as a disease, for which its subtype can vouch
     is_thing[[term for term, entity in context.entities.items() if entity.is_name]] = False
@@ -102,7 +100,7 @@ def revise_by_pmi(context: Context, lexicon: Lexicon, options: Options) -> Revis
     is_opinionated = (context.roles == Role.ENTRY) & (abs(priors) > settings.neutral_prior)
     terms = np.flatnonzero(may_change(context, lexicon, options) & (context.support >= LEAST_SUPPORT))
     highest = np.zeros((2, len(context)))  # each word's PMI with a negative term, and with a positive one
-    for block, shared in Circles(context.incidence).shared_posts(terms, is_opinionated):
+    for block, shared in context.circles.shared_posts(terms, is_opinionated):
         words, others, posts = np.repeat(block, np.diff(shared.indptr)), shared.indices, shared.data.astype(float)
         pmi = np.log(posts * len(context.evidence) / (context.support[words] * context.support[others]))
         is_candidate = posts >= np.maximum(LEAST_SUPPORT, _LEAST_PMI_SHARE * context.support[words])

@@ -63,10 +63,6 @@ class Reading:
     classes: np.ndarray  # 1, 0 or -1
     matches: np.ndarray  # how many terms with a score it holds
 
-    def clauses(self) -> np.ndarray:
-        """The clause of each token, numbered through the corpus."""
-        return np.cumsum(self.effects & OPENS_CLAUSE > 0) - 1
-
 
 @step
 def _weigh_post(
