@@ -30,7 +30,7 @@ from kg_sentiment.graph.web import open_session, without_secrets
 _JSON = "application/sparql-results+json"
 # Virtuoso writes CSV four times as fast as JSON. Others' CSV is not safe: Oxigraph leaves the commas of IRIs unquoted.
 _CSV_OR_JSON = f"text/csv, {_JSON};q=0.8"
-# Virtuoso plans from samples, and now and then chooses to scan the whole graph, which takes minutes and gigabytes.
+# Virtuoso plans from samples, and now and then chooses an order that takes many times as long as the written one.
 _AS_WRITTEN = 'DEFINE sql:select-option "order"\n'
 _REDIRECTS = (301, 302, 303, 307, 308)
 _MOST_REDIRECTS = 5
