@@ -87,12 +87,11 @@ class Adaptation:
             return {}
         context, settings, names = self.context, self.prior.settings, display_names(self.context)
         priors = context.priors if self.revision.working_priors is None else self.revision.working_priors
-        # Words come before entities, so a word wins where both are spelt alike.
-        asked, order = set(terms), np.argsort(context.roles, kind="stable")[::-1]
-        wanted = {
-            place: name
-            for name, place in {n: p for n, p in zip(names[order], order.tolist(), strict=True) if n in asked}.items()
-        }
+        asked, wanted = set(terms), {}
+        for place in np.argsort(context.roles, kind="stable").tolist():  # a word wins over an entity spelt alike
+            if names[place] in asked:
+                asked.remove(names[place])
+                wanted[place] = names[place]
         circles, found, is_auto = context.circles, {}, self.options.method == "auto"
         ties = None if is_auto else context.ties(self.options.stronger_tie)
         angles = np.pi / 2 * priors / settings.scale if is_auto else angles_of(priors, settings)

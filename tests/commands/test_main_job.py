@@ -12,7 +12,7 @@ import pytest
 from benchmarks.servers import Oxigraph, Virtuoso
 from kg_sentiment import Lexicon, LexiconAdapter
 from tests.adapt.corpora import EXAMPLES, example_posts
-from tests.graph.conftest import require
+from tests.programs import require
 
 POSTS, GRAPH = EXAMPLES / "posts.csv", EXAMPLES / "graph.ttl"
 

@@ -1,20 +1,15 @@
-import os
 from contextlib import ExitStack
 
 import pytest
 from click.testing import CliRunner
 
-from benchmarks.servers import Oxigraph, Virtuoso, find_program
+from benchmarks.servers import Oxigraph, Virtuoso
 from kg_sentiment.cli import main
 from kg_sentiment.graph import open_graph
 from kg_sentiment.graph.index.build import build_index
 from tests.graph import world
 from tests.graph.proxy import Proxy
-
-
-def require(program):
-    if not find_program(program):
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{program} is not installed")
+from tests.programs import require
 
 
 @pytest.fixture(autouse=True)

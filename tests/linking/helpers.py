@@ -1,7 +1,5 @@
-import os
 from pathlib import Path
 
-import pytest
 import rdflib
 
 from kg_sentiment.graph import open_graph
@@ -17,8 +15,3 @@ def example_graph(more=""):
 def links(linker, *posts):
     """For the first post: each mention's text, and the end of its IRI."""
     return [(posts[0][found["start"] : found["end"]], found["iri"].split("/")[-1]) for found in linker.link(posts)[0]]
-
-
-def require(is_there, what):
-    if not is_there:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{what} is not installed")

@@ -18,7 +18,8 @@ from kg_sentiment.errors import InputError, SettingError
 from kg_sentiment.graph import open_graph
 from kg_sentiment.linking import Linker, counts, names
 from kg_sentiment.text import in_chunks, tokenize
-from tests.linking.helpers import EXAMPLES, example_graph, links, require
+from tests.linking.helpers import EXAMPLES, example_graph, links
+from tests.programs import require_present
 
 MORE = """
 dbr:Barack_Obama a dbo:Person ; rdfs:label "Barack Obama"@en ; dbo:birthPlace dbr:United_States .
@@ -147,7 +148,7 @@ def test_a_higher_floor_drops_the_doubtful(graph, posts):
 
 @pytest.mark.parametrize(("server", "program"), [(Virtuoso, "virtuoso-t"), (Oxigraph, "oxigraph")])
 def test_an_endpoint_gives_the_same_links_and_then_the_cache_does(graph, posts, tmp_path, server, program):
-    require(find_program(program), program)
+    require_present(find_program(program), program)
     rdflib.Graph().parse(EXAMPLES / "graph.ttl").serialize(tmp_path / "graph.nt", "nt", encoding="utf-8")
     (tmp_path / "server").mkdir()
     with server(tmp_path / "server", {"http://example.org/graph": [tmp_path / "graph.nt"]}) as running:
@@ -157,7 +158,7 @@ def test_an_endpoint_gives_the_same_links_and_then_the_cache_does(graph, posts, 
 
 
 def test_ner_is_evidence(graph):
-    require(find_spec("en_core_web_sm"), "spaCy's model")
+    require_present(find_spec("en_core_web_sm"), "spaCy's model")
     post = ["We flew to Chicago with her"]
     plain, helped = (Linker(graph, ner=model).link(post)[0][0]["confidence"] for model in (None, "en_core_web_sm"))
     assert helped > plain

@@ -5,7 +5,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from tests.graph.conftest import require
+from tests.programs import require
 
 ROOT = Path(__file__).parents[2]
 SHOWS = {

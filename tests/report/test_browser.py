@@ -8,7 +8,7 @@ from playwright.sync_api import sync_playwright
 from kg_sentiment import LexiconAdapter
 from kg_sentiment.explain import explain_post, explain_term
 from kg_sentiment.report import make_report
-from tests.graph.conftest import require
+from tests.programs import require
 from tests.report.runs import GRAPH, MARKUP, run
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.servers import Oxigraph
 from kg_sentiment import Lexicon
-from tests.graph.conftest import require
+from tests.programs import require
 from tests.report.runs import GRAPH, POSTS, contents, run
 
 RECIPES = [
