@@ -30,7 +30,7 @@ def main(paths: list[str]) -> None:
 
     uses = count((corpus.kinds == Token.WORD) & (corpus.marks & (IN_HASHTAG | STRETCHED) == 0))
     as_handle = dict(zip(terms, count(corpus.kinds == Token.HANDLE).tolist(), strict=True))
-    tells = corpus.case_tells()
+    tells = corpus.is_case_informative()
     shares = (count(tells & (corpus.marks & CAPITALISED > 0)) + 0.25) / (count(tells) + 0.5)
     zipfs = np.log10(1e9 * np.maximum(uses, 1) / uses.sum())
     rows = [

@@ -9,10 +9,10 @@ from operator import or_
 import numpy as np
 from scipy import sparse
 
+from kg_sentiment.arrays import expand_ranges
 from kg_sentiment.lexicon import Lexicon, Reading
 from kg_sentiment.lexicon.scoring import NEGATED
 from kg_sentiment.linking import Entity, Mentions
-from kg_sentiment.linking.table import expand_ranges
 from kg_sentiment.text import Token
 from kg_sentiment.text.scanner import ALL_CAPITALS, CAPITALISED, IN_HASHTAG
 
@@ -106,7 +106,7 @@ def gather(
 
     # Each use's term, numbered through the lexicon, then the chunk's vocabulary, then the entities.
     first_word, first_entity = len(lexicon), len(lexicon) + len(vocabulary)
-    case_tells = corpus.case_tells() & (reading.spans == 1)
+    case_tells = corpus.is_case_informative() & (reading.spans == 1)
     if mentions is not None:
         owners, covered = expand_ranges(mentions.first_tokens, mentions.end_tokens)
         is_scored = np.bincount(owners, priors[covered] != 0, len(mentions)) > 0

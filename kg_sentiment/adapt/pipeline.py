@@ -17,12 +17,12 @@ from kg_sentiment.adapt.evidence import Evidence, Role, gather, merge
 from kg_sentiment.adapt.options import Options
 from kg_sentiment.adapt.paper import revise_by_circles, revise_by_pmi
 from kg_sentiment.adapt.revision import Revision, is_group
+from kg_sentiment.counts import Counts
 from kg_sentiment.entities import EntityTally, count_surfaces, entity_table
 from kg_sentiment.errors import InputError, SettingError
 from kg_sentiment.graph import PathCounts
 from kg_sentiment.lexicon import Lexicon
 from kg_sentiment.linking import Linker, LinkTable, Survey
-from kg_sentiment.linking.counts import Counts
 from kg_sentiment.stream import Chunk, Stream
 from kg_sentiment.text import Corpus, english, tokenize
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kg_sentiment.arrays import expand_ranges
 from kg_sentiment.lexicon import Lexicon
 from kg_sentiment.lexicon.scoring import OPENS_CLAUSE, Reading
 from kg_sentiment.linking import Mentions
-from kg_sentiment.linking.table import expand_ranges
 from kg_sentiment.linking.words import SMALL_WORDS
 from kg_sentiment.text import Token
 from kg_sentiment.text.compiled import text_keys

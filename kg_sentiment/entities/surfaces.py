@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+from kg_sentiment.counts import Counts
 from kg_sentiment.lexicon.entries import Entry, Kind
 from kg_sentiment.linking import Entity, Mentions
-from kg_sentiment.linking.counts import Counts
 from kg_sentiment.linking.words import CONTENT, word_facts
 from kg_sentiment.linking.writings import Writings
 from kg_sentiment.text import Corpus, tokenize

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from kg_sentiment.counts import Counts
 from kg_sentiment.entities.clauses import entity_scores
 from kg_sentiment.entities.surfaces import count_surfaces
 from kg_sentiment.lexicon import Lexicon
 from kg_sentiment.lexicon.scoring import DECIMALS, Reading
 from kg_sentiment.linking import Mentions
-from kg_sentiment.linking.counts import Counts
 
 SCORE_UNITS = 10**DECIMALS  # scores add up as whole numbers, so that the order of the chunks cannot matter
 

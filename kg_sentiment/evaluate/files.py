@@ -59,7 +59,7 @@ def read_labelled(
 def _read(paths: Paths, text_column: str | None) -> tuple[pl.DataFrame, str, str]:
     stream = stream_files(paths, text_column)
     assert stream.text_column is not None
-    table = pl.concat([chunk.rows for chunk in stream.chunks() if chunk.rows is not None], how="vertical_relaxed")
+    table = pl.concat([chunk.table for chunk in stream.chunks() if chunk.table is not None], how="vertical_relaxed")
     return table, stream.text_column, stream.name
 
 

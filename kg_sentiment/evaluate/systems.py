@@ -62,7 +62,7 @@ def tokenised(posts: Posts) -> Stream:
     """A stream that keeps its chunks, so that all systems share their tokens."""
     stream = stream_texts(posts)
     chunks = list(stream.chunks())
-    return replace(stream, chunks=lambda: iter(chunks))
+    return replace(stream, read=lambda: iter(chunks))
 
 
 def verdicts_of(lexicon: Lexicon, stream: Stream) -> Verdicts:

@@ -125,7 +125,7 @@ def _code_chunk(texts: list[str | None], markers: Lexicon, tagger: "Tagger | Non
     evidence, matches = find_evidence(corpus, markers)
     is_kept = ~np.isin(corpus.kinds, LEFT_OUT)
     words = terms_of(corpus).select(is_kept)
-    capitals = (corpus.case_tells() * np.where(corpus.marks & CAPITALISED, 1, -1)).astype(np.int8)
+    capitals = (corpus.is_case_informative() * np.where(corpus.marks & CAPITALISED, 1, -1)).astype(np.int8)
     # Bots repeat one text with other figures, so numbers are passed over as stops are.
     kinds = corpus.vocabulary.kinds.copy()
     kinds[kinds == Token.NUMBER] = Token.STOP

@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
+from kg_sentiment.counts import Counts
 from kg_sentiment.graph import Graph
-from kg_sentiment.linking.counts import Counts
 from kg_sentiment.linking.spans import SHAPE_BITS, Shape
 from kg_sentiment.linking.words import CONTENT, FILLER_SHARE, FILLER_ZIPF, PLAIN_BELOW, word_facts
 from kg_sentiment.text import tokenize

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable
 import numpy as np
 import polars as pl
 
+from kg_sentiment.counts import Counts
 from kg_sentiment.graph import Graph
 from kg_sentiment.linking.classes import Classes, is_common_noun
-from kg_sentiment.linking.counts import Counts
 from kg_sentiment.linking.model import CERTAIN, IMPOSSIBLE, Model, usual_confidences
 from kg_sentiment.linking.names import chosen_names, used_shapes
 from kg_sentiment.linking.options import Options, labels_of

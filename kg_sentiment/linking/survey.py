@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from kg_sentiment.linking.counts import Counts
+from kg_sentiment.counts import Counts
 from kg_sentiment.linking.ner import recognised
 from kg_sentiment.linking.spans import SHAPE_BITS, Shape, Spans, longest_first, possible_names, span_ends
 from kg_sentiment.linking.writings import Writings

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from kg_sentiment.arrays import expand_ranges
 from kg_sentiment.linking.model import CERTAIN, shares
 from kg_sentiment.linking.spans import (
     AFTER_CAPITAL,
@@ -166,10 +167,3 @@ class NameTable(LinkTable):
 
 def tie_codes(entities: np.ndarray, others: np.ndarray) -> np.ndarray:
     return entities.astype(np.int64) << 32 | others
-
-
-def expand_ranges(starts: np.ndarray, stops: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Every number of every range, after the place of its range."""
-    sizes = stops - starts
-    owners = np.repeat(np.arange(len(sizes)), sizes)
-    return owners, np.arange(len(owners)) + (starts - np.cumsum(sizes) + sizes)[owners]

@@ -7,11 +7,11 @@ import numpy as np
 import polars as pl
 
 from kg_sentiment.adapt.pipeline import Adaptation
+from kg_sentiment.counts import Counts
 from kg_sentiment.entities import EntityTally, tally
 from kg_sentiment.entities.tallies import SCORE_UNITS
 from kg_sentiment.lexicon import Lexicon, Reading
 from kg_sentiment.linking import LinkTable, Mentions
-from kg_sentiment.linking.counts import Counts
 from kg_sentiment.linking.survey import near_pairs
 from kg_sentiment.report.examples import Examples
 from kg_sentiment.report.slices import Slicing
@@ -109,8 +109,8 @@ class Collector:
             _count_words(corpus),
             prior_usage,
             relabelled,
-            self.slicing.count_dates(chunk.rows, reading),
-            self.slicing.count_groups(chunk.rows, reading),
+            self.slicing.count_dates(chunk.table, reading),
+            self.slicing.count_groups(chunk.table, reading),
             entities,
             pairs,
         )

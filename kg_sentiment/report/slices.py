@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from kg_sentiment.counts import Counts
 from kg_sentiment.entities.summary import with_figures as with_figures
 from kg_sentiment.entities.tallies import SCORE_UNITS
 from kg_sentiment.errors import InputError
 from kg_sentiment.lexicon import Reading
-from kg_sentiment.linking.counts import Counts
 from kg_sentiment.report.dates import date_share, days_and_hours, find_date_column, is_plain, read_days
 from kg_sentiment.stream import Stream
 from kg_sentiment.tables import find_column
@@ -36,16 +36,16 @@ class Slicing:
             for name in (self.date_column, self.group_column)
         )
         first = next(stream.chunks(), None) if len(stream.columns) > 1 or date else None
-        if first is None or first.rows is None:
+        if first is None or first.table is None:
             return Slicing(None, group)
-        sample = first.rows.head(_SAMPLE_ROWS)
+        sample = first.table.head(_SAMPLE_ROWS)
         if group is not None and not is_plain(sample[group]):
             raise InputError(
                 f"Column {group!r} of {stream.name} has the type {sample[group].dtype}. Name one of text or numbers."
             )
         if date is None:
             date = find_date_column(sample.drop(stream.text_column or []))
-        elif len(filled := first.rows[date].drop_nulls().head(_SAMPLE_ROWS)) and not date_share(filled):
+        elif len(filled := first.table[date].drop_nulls().head(_SAMPLE_ROWS)) and not date_share(filled):
             raise InputError(
                 f"Column {date!r} of {stream.name} holds {filled[0]!r:.60}, which is no date. "
                 "Write dates as 2025-01-31, or give the column as --group-column."

@@ -12,7 +12,7 @@ from kg_sentiment.tables import TableWriter, append_columns
 
 def scored_rows(chunk: Chunk, reading: Reading) -> pl.DataFrame:
     """The chunk's rows, with their score, label and number of matches."""
-    rows = pl.DataFrame({"text": pl.Series(chunk.texts, dtype=pl.String)}) if chunk.rows is None else chunk.rows
+    rows = pl.DataFrame({"text": pl.Series(chunk.texts, dtype=pl.String)}) if chunk.table is None else chunk.table
     return append_columns(rows, score_columns(reading))
 
 

@@ -24,25 +24,34 @@ Result = TypeVar("Result")
 
 @dataclass
 class Chunk:
-    texts: Posts
-    rows: pl.DataFrame | None = None  # all columns, if the posts come from a file
+    texts: list[str | None] | pl.Series
+    table: pl.DataFrame | None = None  # all columns, if the posts come from a file
+    first_row: int = 0  # in the whole stream, from 0
     _corpus: Corpus | None = None
 
     @property
     def corpus(self) -> Corpus:
         # Not a cached_property: before Python 3.12, its one lock would let only one thread tokenise at a time.
         if self._corpus is None:
-            self._corpus = tokenize(self.texts)
+            self._corpus = tokenize(self.texts, first_row=self.first_row)
         return self._corpus
 
 
 @dataclass
 class Stream:
     name: str  # for messages
-    chunks: Callable[[], Iterator[Chunk]]
+    read: Callable[[], Iterator[Chunk]]  # starts a new pass over the source
     columns: Sequence[str] = ()
     text_column: str | None = None
     client: "Client | None" = None
+
+    def chunks(self) -> Iterator[Chunk]:
+        """One pass over the posts. Each chunk knows the row of its first post."""
+        first_row = 0
+        for chunk in self.read():
+            chunk.first_row = first_row
+            yield chunk
+            first_row += len(chunk.texts)
 
     def map(self, function: Callable[[Chunk], Result], purpose: str = "Reading") -> Iterator[Result]:
         """The function's result for each chunk, in order. For a cluster, the function must pickle."""
@@ -61,7 +70,7 @@ class Stream:
 
 
 def _sized(function: Callable[[Chunk], Result], chunk: Chunk) -> tuple[int, Result]:
-    return len(chunk.corpus), function(chunk)
+    return len(chunk.texts), function(chunk)
 
 
 def stream_texts(posts: Posts, client: "Client | None" = None) -> Stream:

@@ -50,6 +50,7 @@ class Corpus:
     starts: np.ndarray  # its span within its post, in code points
     ends: np.ndarray
     bounds: np.ndarray
+    rows: np.ndarray  # each post's row in the whole input, from 0
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
@@ -74,7 +75,7 @@ class Corpus:
         is_ignored |= vocabulary.keys == tokenize(["rt"]).vocabulary.keys[0]
         return _fingerprints(vocabulary.keys, is_ignored, self.ids, self.bounds)
 
-    def case_tells(self) -> np.ndarray:
+    def is_case_informative(self) -> np.ndarray:
         """Which tokens are words whose case shows if they are names: not first in a sentence, nor in a headline."""
         tells = (self.kinds == Token.WORD) & (self.marks & (OPENS_SENTENCE | IN_HASHTAG) == 0)
         words = np.bincount(self.posts[tells], minlength=len(self))
@@ -92,7 +93,7 @@ def _fingerprints(keys: np.ndarray, is_ignored: np.ndarray, ids: np.ndarray, bou
     return prints
 
 
-def tokenize(posts: Posts) -> Corpus:
+def tokenize(posts: Posts, *, first_row: int = 0) -> Corpus:
     """Split posts into words, numbers, handles, hashtags, links, emoji, emoticons and punctuation.
 
     >>> tokenize(["Sooo GOOOOD😍 &amp; I don’t care :-) #WorstAirlineEver"]).terms(0)
@@ -105,7 +106,9 @@ def tokenize(posts: Posts) -> Corpus:
         _refuse_long_posts(present)
     bounds = np.array((0, len(joined))) if len(present) == 1 else bounds_of(present)
     fields = scan(code_points(joined), bounds, characters(), dictionary())
-    return Corpus(texts, Vocabulary(*fields[:4]), *fields[4:])
+    ids, marks, starts, ends, bounds = fields[4:]
+    rows = np.arange(first_row, first_row + len(texts))
+    return Corpus(texts, Vocabulary(*fields[:4]), ids, marks, starts, ends, bounds, rows)
 
 
 def _refuse_long_posts(texts: Iterable[str]) -> None:

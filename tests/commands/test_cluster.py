@@ -46,7 +46,7 @@ def test_a_worker_killed_midway_changes_nothing(client):
                 os.kill(min(workers.values()), signal.SIGKILL)
             yield Chunk(texts)
 
-    stream = replace(stream_texts(posts, client), chunks=chunks_with_a_death)
+    stream = replace(stream_texts(posts, client), read=chunks_with_a_death)
     assert adapt(stream, Lexicon.load(), Options()).lexicon == LexiconAdapter().fit(posts).lexicon_
     assert min(workers.values()) not in client.run(os.getpid).values()
 

@@ -104,7 +104,13 @@ def test_retweets_and_repeats_share_a_fingerprint():
 
 def test_capitals_tell_nothing_at_a_sentence_start_or_in_a_headline():
     found = tokenize(["@x Flew with Delta to see mum. Great", "Big Storm Hits The East Coast"])
-    assert [found.vocabulary.terms[i] for i in found.ids[found.case_tells()]] == ["with", "delta", "to", "see", "mum"]
+    assert [found.vocabulary.terms[i] for i in found.ids[found.is_case_informative()]] == [
+        "with",
+        "delta",
+        "to",
+        "see",
+        "mum",
+    ]
     assert found.kinds[0] == Token.HANDLE
 
 
