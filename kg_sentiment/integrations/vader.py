@@ -20,7 +20,7 @@ def _loaded(source: LexiconSource) -> Lexicon:
     if not isinstance(source, str | os.PathLike):
         return Lexicon.load(source)
     if isinstance(source, str) and source in BUILT_IN:
-        return BUILT_IN[source]()
+        return Lexicon.load(source)
     # This is called for every post, so a file is read again only when it has changed.
     path = os.fspath(source)
     return _read(path, _version_of(f"{path}/lexicon.tsv") or _version_of(path))

@@ -5,7 +5,7 @@ import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -13,7 +13,11 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from kg_sentiment.errors import InputError
-from kg_sentiment.lexicon.entries import Entry, Kind, Settings, kind_of
+from kg_sentiment.lexicon.builtin import BUILT_IN
+from kg_sentiment.lexicon.entries import SCORED_KINDS, Entry, Kind, Settings, kind_of
+from kg_sentiment.lexicon.formats import read_lexicon
+from kg_sentiment.lexicon.formats.contents import Contents
+from kg_sentiment.lexicon.formats.native import write_native
 from kg_sentiment.lexicon.function_words import function_words
 from kg_sentiment.lexicon.matching import KIND_CODES, Trie, build_trie, match
 from kg_sentiment.lexicon.scoring import LABELS, Reading, Rules, score_matches
@@ -56,20 +60,17 @@ class Lexicon:
     @classmethod
     def load(cls, source: LexiconSource = "default") -> "Lexicon":
         """Load `default`, `vader` or `afinn`, a file or folder in a known format, or a mapping of terms to scores."""
-        from kg_sentiment.lexicon.builtin import BUILT_IN
-        from kg_sentiment.lexicon.formats import read_lexicon
-
         if isinstance(source, Lexicon):
             return source
         if isinstance(source, Mapping):
             return cls(source)
         if isinstance(source, str) and source.lower() in BUILT_IN:
-            return BUILT_IN[source.lower()]()
+            return _built_in(source.lower())
         if not Path(source).exists():
             raise InputError(
                 f"There is no lexicon at {source}. Name a file, a folder, or one of {', '.join(BUILT_IN)}."
             )
-        lexicon = read_lexicon(Path(source))
+        lexicon = _from_contents(read_lexicon(Path(source)))
         if conflicts := [pair for pair in lexicon.duplicates() if pair[0].score != pair[1].score]:
             hidden, kept = conflicts[0]
             logger.warning(
@@ -79,9 +80,7 @@ class Lexicon:
         return lexicon
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        from kg_sentiment.lexicon.formats.native import write_native
-
-        write_native(self, Path(path))
+        write_native(self.entries, self.settings, Path(path))
 
     def with_settings(self, **settings: Any) -> "Lexicon":
         return Lexicon(self.entries, replace(self.settings, **settings))
@@ -221,6 +220,24 @@ def score_columns(reading: Reading) -> "pl.DataFrame":
     if None not in reading.corpus.texts:
         return table
     return table.select(pl.when(pl.Series([text is not None for text in reading.corpus.texts])).then(pl.all()))
+
+
+@cache
+def _built_in(name: str) -> Lexicon:
+    return _from_contents(BUILT_IN[name]())
+
+
+def _from_contents(contents: Contents) -> Lexicon:
+    if contents.is_complete:
+        lexicon = Lexicon(contents.entries, Settings(**contents.settings))
+    else:
+        lexicon = Lexicon.from_scores(contents.entries, **contents.settings)
+    synonyms = [
+        Entry(term, entry.score, kind_of(term))
+        for term, meaning in contents.synonyms.items()
+        if term not in lexicon and (entry := lexicon.entry(meaning)) and entry.kind in SCORED_KINDS
+    ]
+    return lexicon.with_entries(synonyms) if synonyms or contents.drops_duplicates else lexicon
 
 
 def _plain_entries(scores: Mapping[str, float]) -> list[Entry]:

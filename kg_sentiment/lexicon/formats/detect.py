@@ -9,11 +9,11 @@ from kg_sentiment.errors import InputError
 from kg_sentiment.lexicon.entries import Entry, kind_of
 from kg_sentiment.lexicon.formats import published
 from kg_sentiment.lexicon.formats.cells import mean_by_term, score_of_shares
-from kg_sentiment.lexicon.formats.languages import language_of, lexicon_in
+from kg_sentiment.lexicon.formats.contents import Contents
+from kg_sentiment.lexicon.formats.languages import language_of, with_negators
 from kg_sentiment.lexicon.formats.native import BEYOND_EDITING, VERSION_KEY, read_as_written, read_settings, settings_of
 from kg_sentiment.lexicon.formats.sentistrength import is_sentistrength, read_sentistrength
 from kg_sentiment.lexicon.formats.table import read_entries, read_rows
-from kg_sentiment.lexicon.lexicon import Lexicon
 from kg_sentiment.tables.columns import list_columns
 from kg_sentiment.tables.detect import is_text
 from kg_sentiment.tables.grid import Grid
@@ -26,7 +26,7 @@ _MAL = re.compile(r"(?i)mal(\.tsv)?(\.gz)?")  # Sentix's inflected forms: a plai
 _PART_OF_SPEECH = re.compile(r"(?<=.)::[a-z]+$")
 
 
-def read_lexicon(path: Path) -> Lexicon:
+def read_lexicon(path: Path) -> Contents:
     """Read a lexicon in any known format. One file of a lexicon that has several stands for them all."""
     if (path / "lexicon.tsv").is_file():
         return _read_file(path / "lexicon.tsv")
@@ -39,7 +39,7 @@ def read_lexicon(path: Path) -> Lexicon:
     return _read_file(path)
 
 
-def _read_folder(folder: Path) -> Lexicon:
+def _read_folder(folder: Path) -> Contents:
     if word_lists := _word_lists_in(folder):
         return published.read_word_lists(word_lists)
     files = sorted(path for path in folder.iterdir() if path.is_file() and not _NO_LEXICON.match(path.name))
@@ -68,7 +68,7 @@ def _mal_scores(path: Path) -> dict[str, float]:
     return mean_by_term((entry.term.lower(), entry.score, 1) for entry in read_entries(read_rows(Source(path))))
 
 
-def _read_file(path: Path) -> Lexicon:
+def _read_file(path: Path) -> Contents:
     source = Source(path)
     if lexicon := read_as_written(source):
         return lexicon
@@ -84,22 +84,23 @@ def _read_file(path: Path) -> Lexicon:
     return _read_table(read_rows(source))
 
 
-def _read_table(grid: Grid) -> Lexicon:
+def _read_table(grid: Grid) -> Contents:
     stated = read_settings(grid)
     is_ours = stated.pop(VERSION_KEY, None) is not None
-    settings = settings_of(stated, grid.name)
+    settings_of(stated, grid.name)
     entries = read_entries(grid, BEYOND_EDITING * stated.get("scale", float("inf")))
     if not entries:
         raise InputError(f"{grid.name} has a header and no terms.")
     if is_ours and "scale" in stated:
-        return Lexicon(entries, settings)
+        return Contents(entries, stated, is_complete=True)
     if all(_PART_OF_SPEECH.search(entry.term) for entry in entries[:: len(entries) // 3 + 1]):
         scores = mean_by_term((_PART_OF_SPEECH.sub("", entry.term), entry.score, 1) for entry in entries)
         entries = [Entry(term, score, kind_of(term)) for term, score in scores.items()]
     if len(entries) >= 20 and all(entry.score > 0 for entry in entries):
         logger.warning("%s has no negative score. If its scale has a midpoint, subtract that first.", grid.name)
     stated = _settings_of_format(grid) | stated
-    return lexicon_in(stated.pop("language", None) or language_of(entries), entries, **stated)
+    language = stated.setdefault("language", language_of(entries))
+    return Contents(with_negators(language, entries), stated)
 
 
 def _settings_of_format(grid: Grid) -> dict[str, Any]:

@@ -7,14 +7,21 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Protocol
 
 from kg_sentiment.atomic import replacing_file, replacing_files_in
 from kg_sentiment.errors import SettingError
-from kg_sentiment.lexicon.entries import SCORED_KINDS, Entry, Kind
+from kg_sentiment.lexicon.entries import SCORED_KINDS, Entry, Kind, Settings
 from kg_sentiment.lexicon.formats import sentistrength
-from kg_sentiment.lexicon.lexicon import Lexicon
 
 _VADER_SCALE, _AFINN_SCALE = 4, 5
+
+
+class Exportable(Protocol):
+    """What an export reads of a `Lexicon`."""
+
+    entries: tuple[Entry, ...]
+    settings: Settings
 
 
 @dataclass
@@ -34,14 +41,14 @@ class Export:
         return [entry for entry, reason in reasons if not reason]
 
 
-def export_lexicon(lexicon: Lexicon, format_name: str, path: str | os.PathLike[str]) -> Export:
+def export_lexicon(lexicon: Exportable, format_name: str, path: str | os.PathLike[str]) -> Export:
     """Write `lexicon` in one of `EXPORT_FORMATS`. For "sentistrength", `path` is a folder."""
     if format_name.lower() not in _WRITERS:
         raise SettingError(f"There is no export format {format_name!r}. Use one of {', '.join(EXPORT_FORMATS)}.")
     return _WRITERS[format_name.lower()](lexicon, Path(path))
 
 
-def _write_vader(lexicon: Lexicon, path: Path) -> Export:
+def _write_vader(lexicon: Exportable, path: Path) -> Export:
     from vaderSentiment.vaderSentiment import BOOSTER_DICT, SentiText, negated
 
     emoji_pattern = re.compile("[\u2190-\u2bff\U0001f000-\U0001faff]")
@@ -67,15 +74,15 @@ def _write_vader(lexicon: Lexicon, path: Path) -> Export:
 
     export = Export(lost_settings=_lost_settings(lexicon, "sum"))
     factor = _VADER_SCALE / lexicon.settings.scale
-    scores = _rescaled(export, export.keep(lexicon, why_not), key_of, lambda score: round(score * factor, 3))
+    scores = _rescaled(export, export.keep(lexicon.entries, why_not), key_of, lambda score: round(score * factor, 3))
     with replacing_file(path) as staged:
         _write_scores(staged, _clipped(scores, _VADER_SCALE))
     return export
 
 
-def _write_afinn(lexicon: Lexicon, path: Path) -> Export:
+def _write_afinn(lexicon: Exportable, path: Path) -> Export:
     export = Export(lost_settings=_lost_settings(lexicon, "sum"))
-    entries = export.keep(lexicon, lambda entry: _unless_among(entry, SCORED_KINDS - {Kind.STEM}))
+    entries = export.keep(lexicon.entries, lambda entry: _unless_among(entry, SCORED_KINDS - {Kind.STEM}))
     factor = _AFINN_SCALE / lexicon.settings.scale
     scores = _rescaled(export, entries, _folded, lambda score: _whole(score * factor))
     with replacing_file(path) as staged:
@@ -83,9 +90,11 @@ def _write_afinn(lexicon: Lexicon, path: Path) -> Export:
     return export
 
 
-def _write_sentistrength(lexicon: Lexicon, folder: Path) -> Export:
+def _write_sentistrength(lexicon: Exportable, folder: Path) -> Export:
     export = Export(lost_settings=_lost_settings(lexicon, "strongest"))
-    entries = export.keep(lexicon, lambda entry: _unless_among(entry, SCORED_KINDS | {Kind.NEGATOR, Kind.BOOSTER}))
+    entries = export.keep(
+        lexicon.entries, lambda entry: _unless_among(entry, SCORED_KINDS | {Kind.NEGATOR, Kind.BOOSTER})
+    )
     scale, is_strongest = lexicon.settings.scale, lexicon.settings.decision_rule == "strongest"
 
     def strength(score: float) -> float:
@@ -116,11 +125,11 @@ def _write_sentistrength(lexicon: Lexicon, folder: Path) -> Export:
     return export
 
 
-def _write_rdf(lexicon: Lexicon, path: Path) -> Export:
+def _write_rdf(lexicon: Exportable, path: Path) -> Export:
     from kg_sentiment.lexicon.formats.ontolex import write_ontolex
 
     export = Export(lost_settings=["threshold"] if lexicon.settings.threshold else [])
-    entries = export.keep(lexicon, lambda entry: _unless_among(entry, SCORED_KINDS | {Kind.SUBTYPE}))
+    entries = export.keep(lexicon.entries, lambda entry: _unless_among(entry, SCORED_KINDS | {Kind.SUBTYPE}))
     export.written = len(entries)
     write_ontolex(entries, lexicon.settings, path)
     return export
@@ -134,7 +143,7 @@ def _unless_among(entry: Entry, kinds: frozenset[Kind]) -> str | None:
     return None if entry.kind in kinds else entry.kind.value
 
 
-def _lost_settings(lexicon: Lexicon, decision_rule: str) -> list[str]:
+def _lost_settings(lexicon: Exportable, decision_rule: str) -> list[str]:
     differs = {
         "threshold": lexicon.settings.threshold != 0,
         "decision rule": lexicon.settings.decision_rule != decision_rule,

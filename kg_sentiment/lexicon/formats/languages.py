@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any
 
 from kg_sentiment.lexicon.entries import Entry, Kind
-from kg_sentiment.lexicon.lexicon import Lexicon
 
 _NEGATORS = {
     "it": "non mai senza né nessun nessuno nessuna niente nulla neanche nemmeno neppure mica",
@@ -19,11 +17,11 @@ def language_of(entries: list[Entry]) -> str:
     return "ar" if sum(bool(re.search("[\u0621-\u064a]", entry.term)) for entry in sample) * 2 > len(sample) else "en"
 
 
-def lexicon_in(language: str, entries: Iterable[Entry], **settings: Any) -> Lexicon:
-    """`Lexicon.from_scores`, with the negators of the language unless the entries bring their own."""
+def with_negators(language: str, entries: Iterable[Entry]) -> list[Entry]:
+    """The entries and the negators of the language, unless they bring their own."""
     entries = list(entries)
     if language in _NEGATORS and not any(entry.kind is Kind.NEGATOR for entry in entries):
         negators = dict.fromkeys(_NEGATORS[language].split())
         entries = [entry for entry in entries if entry.term not in negators]
         entries += [Entry(word, 0.0, Kind.NEGATOR) for word in negators]
-    return Lexicon.from_scores(entries, language=language, **settings)
+    return entries

@@ -4,6 +4,7 @@ import csv
 import difflib
 import io
 import re
+from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,7 @@ from kg_sentiment.lexicon.formats.cells import (
     truth_in,
     unguarded,
 )
-from kg_sentiment.lexicon.lexicon import Lexicon
+from kg_sentiment.lexicon.formats.contents import Contents
 from kg_sentiment.tables.grid import Grid
 from kg_sentiment.tables.layout import Row
 from kg_sentiment.tables.source import Source
@@ -36,15 +37,15 @@ _SETTING = re.compile(r"#\s*([A-Za-z][\w ]*?)\s*:(.*)")
 _EXPECTED = {bool: "true or false", int: "a whole number", float: "a number", str: "a word"}
 
 
-def write_native(lexicon: Lexicon, path: Path) -> None:
-    details = list(dict.fromkeys(name for entry in lexicon for name in entry.details))
+def write_native(entries: Sequence[Entry], settings: Settings, path: Path) -> None:
+    details = list(dict.fromkeys(name for entry in entries for name in entry.details))
     with replacing_file(path) as staged, staged.open("w", encoding="utf-8", newline="") as file:
         file.write(f"# format version: {FORMAT_VERSION}\n")
         for field in fields(Settings):
-            file.write(f"# {field.name.replace('_', ' ')}: {str(getattr(lexicon.settings, field.name)).lower()}\n")
+            file.write(f"# {field.name.replace('_', ' ')}: {str(getattr(settings, field.name)).lower()}\n")
         writer = csv.writer(file, delimiter="\t", lineterminator="\n")
         writer.writerow([*_COLUMNS, *map(guarded, details)])
-        for entry in lexicon:
+        for entry in entries:
             score = repr(float(entry.score)).removesuffix(".0")
             cells = (_detail_cell(str(entry.details.get(name, ""))) for name in details)
             writer.writerow([guarded(entry.term), score, entry.kind, "yes" * entry.pinned, *cells])
@@ -54,7 +55,7 @@ def _detail_cell(detail: str) -> str:
     return detail if not detail or number_in(detail) is not None else guarded(detail)
 
 
-def read_as_written(source: Source) -> Lexicon | None:
+def read_as_written(source: Source) -> Contents | None:
     """Read, several times faster, a file that is still as `write_native` left it. Any other gives None.
 
     Every run loads such a file, and the reader of tables is there for the edited ones.
@@ -76,7 +77,7 @@ def read_as_written(source: Source) -> Lexicon | None:
     largest = BEYOND_EDITING * stated.get("scale", 0)
     if not entries or not all(abs(entry.score) < largest for entry in entries):
         return None
-    return Lexicon(entries, settings_of(stated, source.name))
+    return Contents(entries, vars(settings_of(stated, source.name)), is_complete=True)
 
 
 def _entry_as_written(row: list[str], names: list[str]) -> Entry:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from kg_sentiment.lexicon.entries import Entry, Settings, kind_of
 from kg_sentiment.lexicon.formats.cells import bad_row, mean_by_term, number_in
-from kg_sentiment.lexicon.formats.languages import lexicon_in
+from kg_sentiment.lexicon.formats.contents import Contents
+from kg_sentiment.lexicon.formats.languages import with_negators
 from kg_sentiment.lexicon.function_words import function_words
-from kg_sentiment.lexicon.lexicon import Lexicon
 from kg_sentiment.tables.source import Source
 
 # δ for scores within ±1 that are means or estimates, where nearly every word leans a little.
@@ -29,7 +29,7 @@ def numbered_lines(source: Source, comment: str | None = None) -> Iterator[tuple
             yield f"{source.name}, line {number}", line
 
 
-def read_mpqa(source: Source) -> Lexicon:
+def read_mpqa(source: Source) -> Contents:
     """Wilson, Wiebe and Hoffmann's subjectivity clues: ±2 if strongly subjective, else ±1."""
     listed, inflected = [], []
     for place, line in numbered_lines(source, "#"):
@@ -42,7 +42,7 @@ def read_mpqa(source: Source) -> Lexicon:
         if clue.get("stemmed1") == "y":
             inflected += [(form, score, 1) for form in _regular_forms(word, is_noun=clue.get("pos1") == "noun")]
     scores = mean_by_term(inflected) | mean_by_term(listed)
-    return Lexicon.from_scores(_entries(scores), scale=2.0).without_duplicates()
+    return Contents(_entries(scores), {"scale": 2.0}, drops_duplicates=True)
 
 
 def _regular_forms(word: str, is_noun: bool) -> list[str]:
@@ -58,13 +58,13 @@ def word_list_sign(path: Path) -> int:
     return 0 if match is None else 1 if match[1].lower() == "pos" else -1
 
 
-def read_word_lists(paths: Iterable[Path]) -> Lexicon:
+def read_word_lists(paths: Iterable[Path]) -> Contents:
     """Lists of positive and negative words. One that is in both is neutral."""
     words = ((word, word_list_sign(path), 1) for path in paths for _, word in numbered_lines(Source(path), ";"))
-    return Lexicon.from_scores(_entries(mean_by_term(words)), scale=1.0).without_duplicates()
+    return Contents(_entries(mean_by_term(words)), {"scale": 1.0}, drops_duplicates=True)
 
 
-def read_sentiwordnet(source: Source) -> Lexicon:
+def read_sentiwordnet(source: Source) -> Contents:
     """A word's score is the mean of its senses' positive minus negative, each weighted by 1 / its rank."""
     senses = []
     for place, line in numbered_lines(source, "#"):
@@ -89,11 +89,11 @@ def sentix_scores(source: Source) -> dict[str, float]:
     return mean_by_term(senses)
 
 
-def wordnet_lexicon(scores: dict[str, float], language: str) -> Lexicon:
+def wordnet_lexicon(scores: dict[str, float], language: str) -> Contents:
     """WordNet joins a phrase with underscores."""
     spaced = {term.replace("_", " ").strip(): score for term, score in scores.items()}
-    entries = _entries(spaced, language)
-    return lexicon_in(language, entries, scale=1.0, neutral_prior=FAINT).without_duplicates()
+    entries = with_negators(language, _entries(spaced, language))
+    return Contents(entries, {"language": language, "scale": 1.0, "neutral_prior": FAINT}, drops_duplicates=True)
 
 
 def _difference(positive: str, negative: str) -> float:

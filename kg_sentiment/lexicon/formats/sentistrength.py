@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator
 from pathlib import Path
 
-from kg_sentiment.lexicon.entries import SCORED_KINDS, Entry, Kind, Settings, kind_of
+from kg_sentiment.lexicon.entries import Entry, Kind, Settings, kind_of
 from kg_sentiment.lexicon.formats.cells import bad_row, number_in
+from kg_sentiment.lexicon.formats.contents import Contents
 from kg_sentiment.lexicon.formats.published import numbered_lines
-from kg_sentiment.lexicon.lexicon import Lexicon
 from kg_sentiment.tables.source import Source
 
 TERMS, EMOTICONS, IDIOMS = "EmotionLookupTable.txt", "EmoticonLookupTable.txt", "IdiomLookupTable.txt"
@@ -37,7 +37,7 @@ def is_sentistrength(path: Path) -> bool:
     return any(file.name.lower() in (TERMS.lower(), _LATER_TERMS.lower()) for file in path.iterdir())
 
 
-def read_sentistrength(path: Path) -> Lexicon:
+def read_sentistrength(path: Path) -> Contents:
     files = {file.name.lower(): file for file in (path if path.is_dir() else path.parent).iterdir()}
 
     def lines(name: str) -> Iterator[tuple[str, str]]:
@@ -60,15 +60,6 @@ def read_sentistrength(path: Path) -> Lexicon:
         *(Entry(word, boost, Kind.BOOSTER) for word, boost in scored(BOOSTERS)),
         *(Entry(line.partition("\t")[0].strip(), 0.0, Kind.NEGATOR) for _, line in lines(NEGATORS)),
     ]
-    lexicon = Lexicon(entries, SETTINGS).without_duplicates()
     slang = (line.split("\t") for _, line in lines(SLANG))
-    return lexicon.with_entries(
-        _spelling_variants(lexicon, {row[0].strip(): row[1].strip() for row in slang if row[1:]})
-    )
-
-
-def _spelling_variants(lexicon: Lexicon, slang: dict[str, str]) -> Iterator[Entry]:
-    """Slang that stands for one term, as "thx" does, takes that term's score."""
-    for short, meaning in slang.items():
-        if short not in lexicon and (entry := lexicon.entry(meaning)) and entry.kind in SCORED_KINDS:
-            yield Entry(short, entry.score, kind_of(short))
+    synonyms = {row[0].strip(): row[1].strip() for row in slang if row[1:]}
+    return Contents(entries, vars(SETTINGS), is_complete=True, drops_duplicates=True, synonyms=synonyms)
