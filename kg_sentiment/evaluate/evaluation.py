@@ -3,18 +3,19 @@
 import json
 import os
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from kg_sentiment.atomic import replacing_files_in
 from kg_sentiment.errors import SettingError
 from kg_sentiment.evaluate.groups import NOISE_ONLY
 from kg_sentiment.evaluate.measures import TIE_RULE, TWO_CLASSES
 from kg_sentiment.evaluate.protocol import HEADLINES
 from kg_sentiment.evaluate.shares import FEWEST_LABELS, SHARES
+from kg_sentiment.output_folder import OutputFolder, all_of
 from kg_sentiment.tables import write_table
 
 FORMAT_VERSION = 1
@@ -59,7 +60,7 @@ class Evaluation:
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write `measures.csv`, `shares.csv` and `evaluation.txt`."""
-        with replacing_files_in(folder) as staged:
+        with evaluation_folder(Path(folder)).replacing() as staged:
             write_table(self.scores, staged / "measures.csv")
             write_table(self.shares, staged / "shares.csv")
             (staged / "evaluation.txt").write_text(f"{self}\n", "utf-8")
@@ -142,6 +143,11 @@ class Evaluation:
                 f"They need {FEWEST_LABELS} labels."
             )
         yield "\n".join(map(_prose, [*notes, *(f"Warning: {warning}" for warning in self.warnings)]))
+
+
+def evaluation_folder(path: Path, inputs: Collection[Path] = ()) -> OutputFolder:
+    names = ("measures.csv", "shares.csv", "evaluation.txt")
+    return OutputFolder(path, "evaluate", names, all_of(*names), inputs)
 
 
 def _verdict(row: dict[str, Any]) -> str:

@@ -6,23 +6,24 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from numbers import Integral
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from kg_sentiment.atomic import replacing_files_in
 from kg_sentiment.errors import InputError, SettingError
 from kg_sentiment.induce import labels
 from kg_sentiment.induce.coding import CodedPosts, Terms, code_posts
 from kg_sentiment.induce.labels import Labelling
 from kg_sentiment.induce.polarity import PolarityLexicon, polarity_shares
-from kg_sentiment.induce.space import DPL_FILE, MOST_TERMS, WordSpace
+from kg_sentiment.induce.space import DPL_FILE, MOST_TERMS, SPACE_FILES, WordSpace
 from kg_sentiment.induce.strengths import scoring_lexicon
 from kg_sentiment.induce.tagging import Tagger, check_tags, split_tag
 from kg_sentiment.induce.vectors import DIMENSIONS, lsa_vectors, scaled_min_count, skipgram_vectors
 from kg_sentiment.lexicon import Lexicon, LexiconSource
 from kg_sentiment.lexicon.estimator import LexiconEstimator
+from kg_sentiment.output_folder import OutputFolder, all_of
 from kg_sentiment.text import Posts, english
 
 logger = logging.getLogger(__name__)
@@ -117,10 +118,10 @@ class LexiconInducer(LexiconEstimator):
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write `lexicon.tsv`, `dpl.tsv` and the word space."""
         check_is_fitted(self)
-        with replacing_files_in(folder) as staged:
+        with induction_folder(Path(folder)).replacing() as staged:
             self.lexicon_.save(staged / "lexicon.tsv")
             self.polarity_.save(staged / DPL_FILE)
-            self.space_.save(staged)
+            self.space_.write_into(staged)
 
     def _check_settings(self) -> None:
         if self.space not in SPACES:
@@ -170,6 +171,11 @@ class LexiconInducer(LexiconEstimator):
         if self.space == "lsa":
             return WordSpace(terms, lsa_vectors(posts.within(terms), self.dimensions))
         return WordSpace(terms, skipgram_vectors(posts.within(terms), self.dimensions, self.epochs))
+
+
+def induction_folder(path: Path, inputs: Collection[Path] = ()) -> OutputFolder:
+    names = ("lexicon.tsv", DPL_FILE, *SPACE_FILES)
+    return OutputFolder(path, "induce", names, all_of(*names), inputs)
 
 
 def _language_of(posts: CodedPosts, labelling: Labelling) -> str:

@@ -12,10 +12,10 @@ from typing import Any, BinaryIO, cast
 
 import numpy as np
 
-from kg_sentiment.atomic import replacing_files_in
 from kg_sentiment.errors import InputError
 from kg_sentiment.induce.coding import LEFT_OUT
 from kg_sentiment.induce.tagging import split_tag
+from kg_sentiment.output_folder import OutputFolder, all_of
 from kg_sentiment.text import tokenize
 from kg_sentiment.text.scanner import IN_HASHTAG
 
@@ -23,6 +23,7 @@ logger = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
 VECTORS_FILE, ABOUT_FILE, DPL_FILE = "space.bin", "space.json", "dpl.tsv"
+SPACE_FILES = (VECTORS_FILE, ABOUT_FILE)
 MOST_TERMS = 200_000
 _LONGEST_LINE = 1 << 20
 
@@ -45,13 +46,16 @@ class WordSpace:
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the vectors in word2vec's binary format, with a note of what they are."""
-        with replacing_files_in(folder) as staged:
-            about = {"format_version": FORMAT_VERSION, "spacy_model": self.spacy_model}
-            (staged / ABOUT_FILE).write_text(json.dumps(about, indent=2) + "\n", "utf-8")
-            with (staged / VECTORS_FILE).open("wb") as file:
-                file.write(b"%d %d\n" % self.vectors.shape)
-                for term, vector in zip(self.terms, self.vectors.astype("<f4"), strict=True):
-                    file.write(term.encode(errors="replace") + b" " + vector.tobytes() + b"\n")
+        with OutputFolder(Path(folder), "WordSpace.save", SPACE_FILES, all_of(*SPACE_FILES)).replacing() as staged:
+            self.write_into(staged)
+
+    def write_into(self, empty_folder: Path) -> None:
+        about = {"format_version": FORMAT_VERSION, "spacy_model": self.spacy_model}
+        (empty_folder / ABOUT_FILE).write_text(json.dumps(about, indent=2) + "\n", "utf-8")
+        with (empty_folder / VECTORS_FILE).open("wb") as file:
+            file.write(b"%d %d\n" % self.vectors.shape)
+            for term, vector in zip(self.terms, self.vectors.astype("<f4"), strict=True):
+                file.write(term.encode(errors="replace") + b" " + vector.tobytes() + b"\n")
 
     @classmethod
     def load(cls, source: "WordSpace | str | os.PathLike[str]") -> "WordSpace":

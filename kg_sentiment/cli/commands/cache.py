@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from kg_sentiment.cli.file_guard import check_output_files
 from kg_sentiment.cli.graph_options import cache_option
 
 logger = logging.getLogger(__name__)
@@ -41,7 +42,9 @@ def export(datasets: tuple[str, ...], out: Path, cache: Path | None) -> None:
     from kg_sentiment.graph.cache import Cache
     from kg_sentiment.graph.cache_admin import export_datasets
 
-    logger.info(f"Wrote {export_datasets(Cache(cache), datasets, out):,} entries to {out}")
+    store = Cache(cache)
+    check_output_files(out, also_read=store.path)
+    logger.info(f"Wrote {export_datasets(store, datasets, out):,} entries to {out}")
 
 
 @cache.command("import")

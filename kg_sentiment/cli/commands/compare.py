@@ -2,6 +2,8 @@ from pathlib import Path
 
 import click
 
+from kg_sentiment.cli.file_guard import check_output_files
+
 
 @click.command()
 @click.argument("before")
@@ -19,5 +21,6 @@ def compare(before: str, after: str, top: int, min_support: int, out: Path | Non
     from kg_sentiment.induce.comparison import compare_lexicons
     from kg_sentiment.tables import write_table
 
+    check_output_files(out)
     moves = compare_lexicons(before, after, min_support)
     write_table(moves.head(top) if top else moves, out)

@@ -1,8 +1,10 @@
+from pathlib import Path
 from typing import Any
 
 import click
 
 from kg_sentiment.adapt.options import METHODS, MODES, MOST_ITERATIONS, PATH_READINGS, Options
+from kg_sentiment.cli.file_guard import input_files
 from kg_sentiment.cli.graph_options import GraphChoice, graph_options
 from kg_sentiment.cli.link_options import LinkChoice, link_options
 from kg_sentiment.cli.post_options import label_map_option, lexicon_option, text_column_option
@@ -56,8 +58,11 @@ def evaluate(
     as it is, and adapted by each method. No adaptation reads a label.
     """
     from kg_sentiment.evaluate import evaluate as run
+    from kg_sentiment.evaluate.evaluation import evaluation_folder
     from kg_sentiment.evaluate.files import read_labelled
 
+    if out is not None:
+        evaluation_folder(Path(out), input_files()).check()
     texts, labels, groups = read_labelled(
         labelled, text_column, label_column, group_column, settings["label_map"], corpus
     )

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from kg_sentiment.cli.file_guard import check_output_files
 from kg_sentiment.cli.graph_options import GraphChoice, graph_options
 
 logger = logging.getLogger(__name__)
@@ -30,19 +31,15 @@ def export(source: str, format_name: str | None, out: Path, graph_choice: GraphC
     format_name = format_name or _BY_EXTENSION.get(out.suffix.lower())
     if format_name is None:
         raise click.UsageError(f"The name {out} does not tell the format. Give --format: {', '.join(FORMATS)}.")
-    if out.exists() and Path(source).exists() and _holds_input(Path(source), out):
-        raise click.UsageError(f"The export would overwrite {out}, which belongs to its source. Choose another --out.")
+    if out.is_dir() and Path(source).exists() and out.samefile(source):
+        raise click.UsageError(f"The export would overwrite {out}, which is its source. Choose another --out.")
+    check_output_files(out)
     if format_name == "graphml":
         _export_network(source, out, graph_choice)
     elif graph_choice.source is not None:
         raise click.UsageError("--graph serves GraphML only: a lexicon already holds its entities' IRIs. Leave it out.")
     else:
         _export_lexicon(source, format_name, out)
-
-
-def _holds_input(source: Path, out: Path) -> bool:
-    inputs = [source, *(source / name for name in ("lexicon.tsv", "entities.csv", "scores.csv", "run.json"))]
-    return any(path.exists() and path.samefile(out) for path in inputs)
 
 
 def _export_network(folder: str, out: Path, graph_choice: GraphChoice) -> None:

@@ -3,6 +3,8 @@ from pathlib import Path
 
 import click
 
+from kg_sentiment.cli.file_guard import input_files
+
 logger = logging.getLogger(__name__)
 
 
@@ -15,7 +17,9 @@ def index(files: tuple[str, ...], out: Path) -> None:
     Each FILE is a path or a URL, and may be compressed (gzip, bzip2, xz). Malformed lines are skipped and counted.
     """
     from kg_sentiment.graph.index.build import build_index
+    from kg_sentiment.graph.index.store import index_folder
 
+    index_folder(out, input_files()).check()
     built = build_index(files)
     built.save(out)
     lines = built.facts["lines"]

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from kg_sentiment.cli.file_guard import input_files
 from kg_sentiment.cli.post_options import label_map_option, text_column_option
 
 logger = logging.getLogger(__name__)
@@ -51,10 +52,11 @@ def induce(
     if label_column and any(settings[name] is not None for name in others):
         raise click.UsageError("--label-column takes the place of markers and of a seed lexicon. Leave one out.")
 
-    from kg_sentiment.induce.estimator import LexiconInducer
+    from kg_sentiment.induce.estimator import LexiconInducer, induction_folder
     from kg_sentiment.induce.reading import read_posts
     from kg_sentiment.tables.labels import read_labels
 
+    induction_folder(out, input_files()).check()
     texts, labels = read_posts(posts, text_column, label_column)
     inducer = LexiconInducer(**settings).fit(texts, None if labels is None else read_labels(labels, label_map))
     inducer.save(out)

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from kg_sentiment.cli.file_guard import check_output_files
 from kg_sentiment.cli.graph_options import GraphChoice, graph_options
 from kg_sentiment.graph.settings import MAX_LENGTH
 
@@ -37,6 +38,7 @@ def relations(
     from kg_sentiment.graph.relations import counts_table, paths_table, read_pairs
     from kg_sentiment.tables import TableWriter, write_table
 
+    check_output_files(out, paths_out)
     listed = read_pairs(pairs)
     with graph_choice.open(pairs) as graph:
         assert graph is not None

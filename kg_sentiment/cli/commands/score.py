@@ -1,5 +1,6 @@
 import click
 
+from kg_sentiment.cli.file_guard import check_output_files
 from kg_sentiment.cli.post_options import lexicon_option, posts_argument, scheduler_option, text_column_option
 
 
@@ -20,5 +21,6 @@ def score(
     from kg_sentiment.runs.scored_file import write_scores
     from kg_sentiment.stream import connect, stream_files
 
+    check_output_files(out)
     with connect(scheduler) as client:
         write_scores(stream_files(posts, text_column, client), Lexicon.load(lexicon), out)

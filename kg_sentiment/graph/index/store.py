@@ -3,16 +3,17 @@
 import hashlib
 import json
 import os
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
-from kg_sentiment.atomic import replacing_files_in
 from kg_sentiment.errors import InputError
 from kg_sentiment.graph.adjacency import Rows
 from kg_sentiment.graph.index.strings import Strings, read_only
+from kg_sentiment.output_folder import OutputFolder, all_of
 
 FORMAT_VERSION = 1
 MANIFEST = "index.json"
@@ -23,6 +24,11 @@ INCOMING = 1
 OFF_PATH = 2  # a self-loop, or an end that is a Category, Template or File page
 
 _PARTS: dict[str, Any] = {"nodes": Strings, "names": Strings, "edges": Rows, "named": Rows, "labels": Rows}
+
+
+def index_folder(path: Path, inputs: Collection[Path] = ()) -> OutputFolder:
+    names = (MANIFEST, *(f"{name}-{array}.npy" for name, kind in _PARTS.items() for array in kind._fields))
+    return OutputFolder(path, "index", names, all_of(*names), inputs)
 
 
 @dataclass
@@ -55,7 +61,7 @@ class Index:
             self.facts["fingerprint"] = digest.hexdigest()[:20]
 
     def save(self, folder: str | os.PathLike[str]) -> None:
-        with replacing_files_in(folder) as staging:
+        with index_folder(Path(folder)).replacing() as staging:
             for name, array in self._arrays().items():
                 np.save(staging / f"{name}.npy", array)
             manifest = {"format": FORMAT_VERSION, "lengths": self._lengths(), **self.facts}

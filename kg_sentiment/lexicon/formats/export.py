@@ -9,10 +9,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
-from kg_sentiment.atomic import replacing_file, replacing_files_in
+from kg_sentiment.atomic import replacing_file
 from kg_sentiment.errors import SettingError
 from kg_sentiment.lexicon.entries import SCORED_KINDS, Entry, Kind, Settings
 from kg_sentiment.lexicon.formats import sentistrength
+from kg_sentiment.output_folder import OutputFolder, all_of
 
 _VADER_SCALE, _AFINN_SCALE = 4, 5
 
@@ -118,7 +119,8 @@ def _write_sentistrength(lexicon: Exportable, folder: Path) -> Export:
     # Under the rule "sum" a boost is a share of the score, and a strong term has a strength of about 3.
     tables[sentistrength.BOOSTERS] = {_folded(e.term): _whole(e.score * (1 if is_strongest else 3)) for e in boosters}
     export.written += len(boosters) + len(negators)
-    with replacing_files_in(folder) as staged:
+    names = (*tables, sentistrength.NEGATORS)
+    with OutputFolder(folder, "export", names, all_of(*names)).replacing() as staged:
         for name, scores in tables.items():
             _write_scores(staged / name, scores)
         _write_lines(staged / sentistrength.NEGATORS, (_folded(entry.term) for entry in negators))
