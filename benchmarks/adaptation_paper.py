@@ -22,9 +22,9 @@ from kg_sentiment.adapt.options import MODES, Options
 from kg_sentiment.adapt.pipeline import Adaptation, adapt
 from kg_sentiment.evaluate.measures import TIE_RULE, TWO_CLASSES, measure
 from kg_sentiment.evaluate.protocol import FOLDS, cross_validate, score_table
-from kg_sentiment.evaluate.systems import SettledLinker, System, tokenised, verdicts_of
+from kg_sentiment.evaluate.systems import System, tokenised, verdicts_of
 from kg_sentiment.graph.index.build import build_index
-from kg_sentiment.linking import Linker
+from kg_sentiment.linking import LinkedCorpus, Linker
 from kg_sentiment.linking.classes import local_name
 from kg_sentiment.tables.labels import read_labels
 
@@ -112,7 +112,7 @@ class Study:
     name: str
     texts: list[str]
     gold: np.ndarray
-    linker: SettledLinker
+    links: LinkedCorpus
     whole: dict[str, Adaptation]  # by method: adapted on all posts
     scores: pl.DataFrame
 
@@ -132,16 +132,16 @@ def slice_graph(index: Path | None, folder: Path) -> Path:
 def study(name: str, lexicon: Lexicon, linker: Linker, repeats: int) -> Study:
     table = pl.read_csv(DATA / "labelled" / f"{name}.csv", infer_schema=False).filter(pl.col("label") != "neutral")
     texts, gold, stream = table["text"].to_list(), read_labels(table["label"]), tokenised(table["text"])
-    settled = SettledLinker(linker, stream)
+    links = linker.link_corpus(stream, Options.max_length)
     whole = {
-        method: adapt(stream, lexicon, Options(method), None if method == "context" else settled) for method in NAMES
+        method: adapt(stream, lexicon, Options(method), None if method == "context" else links) for method in NAMES
     }
     systems = [
         System(title, lexicon, options, None if title == "Original" else "Original")
         for title, options in (BASELINES | VARIANTS | FEWER | LONGER).items()
     ]
-    scores = score_table(systems, gold, cross_validate(systems, texts, gold, settled, repeats=repeats))
-    return Study(name, texts, gold, settled, whole, scores)
+    scores = score_table(systems, gold, cross_validate(systems, texts, gold, links, repeats=repeats))
+    return Study(name, texts, gold, links, whole, scores)
 
 
 def show_semantics(studies: list[Study]) -> None:
@@ -221,7 +221,7 @@ def skewed_f1(one: Study, lexicon: Lexicon, skew: int) -> list[float]:
     stream = tokenised([one.texts[post] for post in kept])
 
     def f1(options: Options) -> float:
-        verdicts = verdicts_of(System("", lexicon, options).adapted(stream, one.linker), stream)
+        verdicts = verdicts_of(System("", lexicon, options).adapted(stream, one.links), stream)
         return 100 * measure(one.gold[kept], verdicts)[TWO_CLASSES, "macro-F1"].value
 
     return [f1(Options("none")), *(np.mean([f1(Options(m, mode)) for mode in MODES]) for m in ("context", "concepts"))]

@@ -17,6 +17,7 @@ from kg_sentiment import LexiconAdapter, open_graph
 from kg_sentiment.entities import entity_scores, entity_table, tally
 from kg_sentiment.graph import Graph
 from kg_sentiment.linking import Linker
+from kg_sentiment.stream import stream_texts
 from kg_sentiment.text import tokenize
 
 DATA = Path(os.environ["KG_SENTIMENT_DATA"])
@@ -93,7 +94,7 @@ def print_smoothing(graph: Graph) -> None:
     """How well an entity's figure from a few posts foretells people's labels of its other posts."""
     posts = labelled("semeval2013")
     lexicon, linker = LexiconAdapter(graph=graph).fit(posts["text"]).lexicon_, Linker(graph)
-    links = linker.resolve(linker.surveyor(tokenize(posts["text"])))
+    links = linker.link_corpus(stream_texts(posts["text"]))
     seen, unseen = tokenize(posts["text"].gather_every(2)), tokenize(posts["text"].gather_every(2, 1))
     tallied = tally(lexicon.read(seen), links.mentions(seen), lexicon)
     iris = np.array([entity.iri for entity in links.entities])

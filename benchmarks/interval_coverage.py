@@ -19,7 +19,7 @@ from kg_sentiment.evaluate.groups import Groups, groups_of
 from kg_sentiment.evaluate.measures import TWO_CLASSES, Verdicts, measure
 from kg_sentiment.evaluate.protocol import HEADLINES
 from kg_sentiment.evaluate.shares import SHARES, Estimates, counted_shares, estimated_shares
-from kg_sentiment.evaluate.systems import SettledLinker, systems_of, tokenised, verdicts_of
+from kg_sentiment.evaluate.systems import systems_of, tokenised, verdicts_of
 from kg_sentiment.linking import Linker
 from kg_sentiment.tables.labels import read_labels
 
@@ -76,15 +76,15 @@ def main() -> None:
     table = pl.read_csv(DATA / "labelled" / f"{args.set}.csv", infer_schema=False)
     gold, stream = read_labels(table["label"]), tokenised(table["text"])
     with tempfile.TemporaryDirectory() as folder:
-        linker = SettledLinker(Linker(slice_graph(args.graph, Path(folder))), stream)
+        links = Linker(slice_graph(args.graph, Path(folder))).link_corpus(stream, Options.max_length)
         systems = systems_of("default", "auto", "both", Options())
-        before, after = (verdicts_of(system.adapted(stream, linker), stream) for system in systems)
+        before, after = (verdicts_of(system.adapted(stream, links), stream) for system in systems)
     random = np.random.default_rng(0)
     samples = [random.permutation(len(gold)) < args.labels for _ in range(args.draws)]
     print(
         f"{args.set}: {args.draws:,} draws of {args.labels} labels from {len(gold):,} posts; 95% intervals, in points"
     )
-    show_shares(gold, samples, groups_of(stream, linker.links, [None] * len(gold)), after)
+    show_shares(gold, samples, groups_of(stream, links, [None] * len(gold)), after)
     show_measures(gold, samples, before, after)
 
 

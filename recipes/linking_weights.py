@@ -15,10 +15,10 @@ from scipy.optimize import minimize
 
 import kg_sentiment.linking
 from kg_sentiment.graph import Graph, open_graph
+from kg_sentiment.linking.counting import MentionCounts, count_mentions
 from kg_sentiment.linking.model import CONTEXT, FEATURES, RECOGNISED, Model, feature_matrix, is_ruled_out, shares
 from kg_sentiment.linking.resolving import resolve_names
 from kg_sentiment.linking.spans import Shape, span_ends
-from kg_sentiment.linking.survey import Survey, Surveyor
 from kg_sentiment.text import Corpus, tokenize
 
 FITTED_ON = {"neel2016-train": 1.0, "brian": 1.0, "mena": 3.0}  # with the weight of a mention
@@ -39,9 +39,11 @@ class Examples(NamedTuple):
     weights: np.ndarray
 
 
-def examples(graph: Graph, model: Model, posts: list[dict], corpus: Corpus, survey: Survey, weight: float) -> Examples:
-    table, options = resolve_names(survey, graph, [], model, 1e-9)
-    spans, readings = table.read(corpus)
+def examples(
+    graph: Graph, model: Model, posts: list[dict], corpus: Corpus, counts: MentionCounts, weight: float
+) -> Examples:
+    links, options = resolve_names(counts, graph, [], model, 1e-9)
+    spans, readings = links.matcher.read(corpus)
     owners, starts, ends = (
         corpus.posts[spans.firsts],
         corpus.starts[spans.firsts],
@@ -109,7 +111,7 @@ def main(index: str, ner: str | None = "en_core_web_sm") -> None:
         count = -(-len(posts) // SMALL_CORPUS)
         for part in (posts, *(posts[start::count] for start in range(count))):
             corpus = tokenize([post["text"] for post in part])
-            corpora.append((part, corpus, Surveyor()(corpus), weight / 2))
+            corpora.append((part, corpus, count_mentions(corpus), weight / 2))
 
     def as_model(weights: np.ndarray) -> Model:
         return Model(weights[: len(FEATURES)], weights[len(FEATURES) :])
@@ -118,7 +120,7 @@ def main(index: str, ner: str | None = "en_core_web_sm") -> None:
     for _ in range(ROUNDS):
         weights = fit(joined([examples(graph, as_model(weights), *corpus) for corpus in corpora]))
     if ner:
-        seen = [(part, corpus, Surveyor(ner)(corpus), weight) for part, corpus, _, weight in corpora]
+        seen = [(part, corpus, count_mentions(corpus, ner), weight) for part, corpus, _, weight in corpora]
         row = NAMES.index(RECOGNISED)
         weights[row] = fit(joined([examples(graph, as_model(weights), *corpus) for corpus in seen]))[row]
 

@@ -1,7 +1,7 @@
 """What the graph adds to the evidence: each entity's subtypes, and the paths between entities that share a post."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,7 @@ from scipy import sparse
 
 from kg_sentiment.adapt.circles import Circles
 from kg_sentiment.adapt.evidence import Evidence, Role
-from kg_sentiment.graph import Graph, PathCounts
+from kg_sentiment.graph import PathCounts
 from kg_sentiment.linking import Entity
 
 
@@ -63,28 +63,16 @@ class Context:
     def circles(self) -> Circles:
         return Circles(self.incidence)
 
-    def with_paths(self, graph: Graph, max_length: int) -> "Context":
-        """Count the paths for each pair of the graph's entities that share a passage."""
-        terms = [term for term, entity in self.entities.items() if entity.in_graph]
-        holds = self.evidence.incidence[:, terms]
-        shared = sparse.triu(holds.T @ holds, 1)
-        iris = self.terms[terms]
-        pairs = sorted((min(pair), max(pair)) for pair in zip(iris[shared.row], iris[shared.col], strict=True))
-        return replace(self, paths=graph.count_paths(pairs, max_length))
-
     def ties(self, stronger_tie: str, logarithmic: bool = False) -> sparse.csr_array | None:
         """How closely paths tie each pair: N/M for N paths, where M is the most of any pair.
 
         For "fewer" it is 1 − N/M. A pair with no path, or whose count is unknown, has no tie under either reading.
         """
-        counts = (
-            {pair: sum(by_length) for pair, by_length in self.paths.exact.items() if any(by_length)}
-            if self.paths
-            else {}
-        )
+        terms = {entity.iri: term for term, entity in self.entities.items()}
+        exact = self.paths.exact if self.paths else {}
+        counts = {pair: sum(paths) for pair, paths in exact.items() if any(paths) and terms.keys() >= set(pair)}
         if not counts:
             return None
-        terms = {entity.iri: term for term, entity in self.entities.items()}
         sizes = np.array(list(counts.values()), float)
         sizes = np.log1p(sizes) if logarithmic else sizes
         shares = sizes / sizes.max() if stronger_tie == "more" else 1 - sizes / sizes.max()

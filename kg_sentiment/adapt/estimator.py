@@ -13,7 +13,7 @@ from kg_sentiment.adapt.pipeline import adapt
 from kg_sentiment.entities import EntityTally, tally
 from kg_sentiment.lexicon import Lexicon, LexiconSource
 from kg_sentiment.lexicon.estimator import LexiconEstimator
-from kg_sentiment.linking import Linker, LinkTable
+from kg_sentiment.linking import LinkedCorpus, Linker
 from kg_sentiment.stream import Chunk, stream_texts
 from kg_sentiment.text import Posts
 
@@ -86,9 +86,10 @@ class LexiconAdapter(LexiconEstimator):
         if linker is None and (self.graph is not None or self.targets is not None):
             linker = Linker(self.graph, self.targets)
         stream = stream_texts(posts, self.client)
-        adaptation = adapt(stream, prior, options, linker)
-        if adaptation.paths and linker and linker.graph and not linker.graph.allow_partial:
-            adaptation.paths.require_complete()
+        links = linker.link_corpus(stream, options.max_length if options.counts_paths else None) if linker else None
+        if links:
+            links.require_complete()
+        adaptation = adapt(stream, prior, options, links)
         self.adaptation_, self.lexicon_, self.changes_ = adaptation, adaptation.lexicon, adaptation.changes
         self.entities_ = None
         if adaptation.links:
@@ -105,5 +106,5 @@ class LexiconAdapter(LexiconEstimator):
         return super().__getstate__() | {"client": None}  # a connection cannot be pickled
 
 
-def _tally(lexicon: Lexicon, links: LinkTable, chunk: Chunk) -> EntityTally:
+def _tally(lexicon: Lexicon, links: LinkedCorpus, chunk: Chunk) -> EntityTally:
     return tally(lexicon.read(chunk.corpus), links.mentions(chunk.corpus), lexicon)

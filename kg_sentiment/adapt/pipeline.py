@@ -1,10 +1,9 @@
 """The whole adaptation: link, gather evidence, ask the graph, revise, and write the reasons."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial, reduce
-from operator import add
+from functools import cached_property, partial
 
 import numpy as np
 import polars as pl
@@ -22,9 +21,9 @@ from kg_sentiment.entities import EntityTally, count_surfaces, entity_table
 from kg_sentiment.errors import InputError, SettingError
 from kg_sentiment.graph import PathCounts
 from kg_sentiment.lexicon import Lexicon
-from kg_sentiment.linking import Linker, LinkTable, Survey
+from kg_sentiment.linking import LinkedCorpus
 from kg_sentiment.stream import Chunk, Stream
-from kg_sentiment.text import Corpus, english, tokenize
+from kg_sentiment.text import english, tokenize
 
 logger = logging.getLogger(__name__)
 
@@ -39,7 +38,7 @@ class Adaptation:
     prior: Lexicon
     lexicon: Lexicon
     changes: pl.DataFrame
-    links: LinkTable | None = None
+    links: LinkedCorpus | None = None
     context: Context | None = None
     revision: Revision | None = None
 
@@ -111,15 +110,10 @@ class Adaptation:
         return found
 
 
-def adapt(stream: Stream, lexicon: Lexicon, options: Options, linker: Linker | None = None) -> Adaptation:
-    """Adapt the lexicon to the stream's posts. The graph is asked in this process, once for the whole corpus."""
-    graph = linker.graph if linker else None
-    if graph is None and options.method in ("concepts", "relations"):
+def adapt(stream: Stream, lexicon: Lexicon, options: Options, links: LinkedCorpus | None = None) -> Adaptation:
+    """Adapt the lexicon to the stream's posts. They may be some of those that `links` was made from."""
+    if not (links and links.graph) and options.method in ("concepts", "relations"):
         raise SettingError(f"The method {options.method} needs a graph. Give --graph, or use the method context.")
-    links = None
-    if linker is not None:
-        surveys = stream.map(partial(_survey, linker.surveyor), "Finding names")
-        links = linker.resolve(reduce(add, surveys, linker.surveyor(tokenize([]))))
     if options.method == "none":
         return Adaptation(options, lexicon, lexicon, pl.DataFrame(schema=CHANGE_COLUMNS), links)
 
@@ -128,8 +122,8 @@ def adapt(stream: Stream, lexicon: Lexicon, options: Options, linker: Linker | N
     evidence, surfaces = _read(stream, lexicon, links if options.learns_from_graph else None)
     entities = links.entities if links else []
     context = Context.of(evidence, entities, with_subtypes=options.method in ("auto", "concepts"))
-    if graph is not None and options.counts_paths:
-        context = context.with_paths(graph, options.max_length)
+    if links and options.counts_paths:
+        context.paths = links.paths
     revise = {"auto": revise_automatically, "so-pmi": revise_by_pmi}.get(options.method, revise_by_circles)
     revision = revise(context, lexicon, options)
 
@@ -142,11 +136,7 @@ def adapt(stream: Stream, lexicon: Lexicon, options: Options, linker: Linker | N
     return Adaptation(options, lexicon, adapted, changes, links, context, revision)
 
 
-def _survey(surveyor: Callable[[Corpus], Survey], chunk: Chunk) -> Survey:
-    return surveyor(chunk.corpus)
-
-
-def _gather(lexicon: Lexicon, links: LinkTable | None, chunk: Chunk) -> tuple[Evidence, Counts | None]:
+def _gather(lexicon: Lexicon, links: LinkedCorpus | None, chunk: Chunk) -> tuple[Evidence, Counts | None]:
     reading = lexicon.read(chunk.corpus)
     if links is None:
         return gather(lexicon, reading), None
@@ -154,7 +144,7 @@ def _gather(lexicon: Lexicon, links: LinkTable | None, chunk: Chunk) -> tuple[Ev
     return gather(lexicon, reading, mentions, links.entities), count_surfaces(chunk.corpus, mentions)
 
 
-def _read(stream: Stream, lexicon: Lexicon, links: LinkTable | None) -> tuple[Evidence, Counts | None]:
+def _read(stream: Stream, lexicon: Lexicon, links: LinkedCorpus | None) -> tuple[Evidence, Counts | None]:
     surfaces = None
 
     def parts() -> Iterator[Evidence]:

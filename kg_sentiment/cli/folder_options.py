@@ -81,7 +81,8 @@ def run_into_folder(
             linker = link_choice.linker(graph, graph_choice.settings["cache"])
             if graph is None and options.method == "auto":
                 logger.info("No --graph was given, so the lexicon is adapted on context alone.")
-            adaptation = pipeline.adapt(stream, prior, options, linker)
+            links = linker.link_corpus(stream, options.max_length if options.counts_paths else None) if linker else None
+            adaptation = pipeline.adapt(stream, prior, options, links)
             subject = Subject(Path(stream.name).name, lexicon, slicing, graph, roll_up, baseline)
             report = write_folder(stream, adaptation, subject, out)
 
@@ -91,5 +92,5 @@ def run_into_folder(
         logger.log(logging.WARNING if report.drift.is_large else logging.INFO, report.drift.describe())
     elif is_frozen:
         logger.info(f"Drift was not measured: {lexicon} is no output folder of adapt, which records its posts' words.")
-    if adaptation.paths and graph and not graph.allow_partial:
-        adaptation.paths.require_complete()
+    if links:
+        links.require_complete()

@@ -11,7 +11,7 @@ from kg_sentiment.graph import Graph
 from kg_sentiment.graph.results import Pair
 from kg_sentiment.linking import Entity
 from kg_sentiment.linking.classes import local_name
-from kg_sentiment.linking.options import labels_of
+from kg_sentiment.linking.entities import labels_of
 
 SEPARATOR = "; "
 _MOST_NAMES = 8

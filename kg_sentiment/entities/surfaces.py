@@ -8,8 +8,8 @@ import polars as pl
 from kg_sentiment.counts import Counts
 from kg_sentiment.lexicon.entries import Entry, Kind
 from kg_sentiment.linking import Entity, Mentions
+from kg_sentiment.linking.surface_forms import SurfaceForms
 from kg_sentiment.linking.words import CONTENT, word_facts
-from kg_sentiment.linking.writings import Writings
 from kg_sentiment.text import Corpus, tokenize
 from kg_sentiment.text.scanner import CAPITALISED
 
@@ -23,7 +23,7 @@ def count_surfaces(corpus: Corpus, mentions: Mentions) -> Counts:
     rows = pl.DataFrame(
         {
             "entity": mentions.entities.astype(np.int32),
-            "surface": Writings(corpus, mentions.posts, mentions.starts, mentions.ends)
+            "surface": SurfaceForms(corpus, mentions.posts, mentions.starts, mentions.ends)
             .texts()
             .str.replace_all(r"\s+", " "),
             "count": np.ones(len(mentions), np.int64),

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from kg_sentiment.evaluate.measures import Verdicts
 from kg_sentiment.evaluate.shares import SHARES, counted_shares, estimated_shares
-from kg_sentiment.linking import LinkTable
+from kg_sentiment.linking import LinkedCorpus
 from kg_sentiment.stream import Stream
 
 NOISE_ONLY = "sampling noise only"
@@ -22,7 +22,7 @@ class Groups(NamedTuple):
     members: sparse.csr_array  # groups by posts: 1 where the post belongs
 
 
-def groups_of(stream: Stream, links: LinkTable | None, values: Sequence[str | None]) -> Groups:
+def groups_of(stream: Stream, links: LinkedCorpus | None, values: Sequence[str | None]) -> Groups:
     """All posts; then those that mention each entity, and those with each of the `values`, largest first."""
     size = len(values)
     cells = [pl.DataFrame({"post": np.arange(size)}).with_columns(scope=pl.lit("all"), name=pl.lit("all posts"))]

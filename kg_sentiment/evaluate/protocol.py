@@ -12,7 +12,7 @@ from scipy import stats
 from kg_sentiment.errors import InputError, SettingError
 from kg_sentiment.evaluate.measures import Measures, Verdicts, mean_of, measure
 from kg_sentiment.evaluate.systems import System, tokenised, verdicts_of
-from kg_sentiment.linking import Linker
+from kg_sentiment.linking import LinkedCorpus
 from kg_sentiment.progress import progress
 
 FOLDS, REPEATS = 10, 30
@@ -36,7 +36,7 @@ def cross_validate(
     systems: Sequence[System],
     texts: Sequence[str],
     gold: np.ndarray,
-    linker: Linker | None = None,
+    links: LinkedCorpus | None = None,
     folds: int = FOLDS,
     repeats: int = REPEATS,
 ) -> list[Repeat]:
@@ -55,7 +55,7 @@ def cross_validate(
         held_out = labelled[places == fold]
         training, testing = tokenised(np.delete(posts, held_out).tolist()), tokenised(posts[held_out].tolist())
         for system in systems:
-            found = verdicts_of(system.adapted(training, linker), testing)
+            found = verdicts_of(system.adapted(training, links), testing)
             for column, values in zip(done[-1].verdicts[system.name], found, strict=True):
                 column[places == fold] = values
     return done

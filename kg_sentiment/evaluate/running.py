@@ -12,7 +12,7 @@ from kg_sentiment.evaluate.evaluation import Evaluation
 from kg_sentiment.evaluate.groups import groups_of, share_table
 from kg_sentiment.evaluate.protocol import FOLDS, REPEATS, Repeat, cross_validate, score_table
 from kg_sentiment.evaluate.shares import FEWEST_LABELS
-from kg_sentiment.evaluate.systems import SettledLinker, systems_of, tokenised, verdicts_of
+from kg_sentiment.evaluate.systems import systems_of, tokenised, verdicts_of
 from kg_sentiment.linking import Linker
 from kg_sentiment.tables.labels import CLASS_NAMES, LabelMap, read_labels
 from kg_sentiment.text import Posts, as_texts
@@ -70,18 +70,21 @@ def evaluate(
 
     stream = tokenised(texts)
     linker = linker or (None if graph is None else Linker(graph))
-    settled = None if linker is None else SettledLinker(linker, stream)
-    verdicts = {system.name: verdicts_of(system.adapted(stream, settled), stream) for system in systems}
+    counts_paths = any(system.options.counts_paths for system in systems)
+    links = linker.link_corpus(stream, max_length if counts_paths else None) if linker else None
+    if links:
+        links.require_complete()
+    verdicts = {system.name: verdicts_of(system.adapted(stream, links), stream) for system in systems}
     runs = [Repeat({name: own.take(is_labelled) for name, own in verdicts.items()})] if is_labelled.any() else []
     design = None
     if protocol == "paper" or folds is not None or repeats is not None:
         design = (FOLDS if folds is None else folds, REPEATS if repeats is None else repeats)
-        runs = cross_validate(systems, texts, gold, settled, *design)
+        runs = cross_validate(systems, texts, gold, links, *design)
 
     counts = {name: int((gold == side).sum()) for side, name in reversed(CLASS_NAMES.items())}
     return Evaluation(
         scores=score_table(systems, gold[is_labelled], runs),
-        shares=share_table(groups_of(stream, settled.links if settled else None, values), gold, verdicts),
+        shares=share_table(groups_of(stream, links, values), gold, verdicts),
         systems=list(verdicts),
         posts={"total": len(texts), "empty": n_empty, "labelled": sum(counts.values()), **counts},
         cross_validation=design,

@@ -3,21 +3,17 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
 from itertools import product
-from operator import add
 from typing import Any
 
 from kg_sentiment.adapt.options import Options
 from kg_sentiment.adapt.pipeline import adapt
 from kg_sentiment.errors import SettingError
 from kg_sentiment.evaluate.measures import Verdicts
-from kg_sentiment.graph import Graph, PathCounts
-from kg_sentiment.graph.results import Pair
 from kg_sentiment.lexicon import Lexicon
-from kg_sentiment.linking import Linker, LinkTable, Survey
+from kg_sentiment.linking import LinkedCorpus
 from kg_sentiment.stream import Stream, stream_texts
-from kg_sentiment.text import Posts, tokenize
+from kg_sentiment.text import Posts
 
 
 @dataclass(frozen=True)
@@ -27,10 +23,10 @@ class System:
     options: Options
     baseline: str | None = None  # the name of the system over which its gain is taken
 
-    def adapted(self, stream: Stream, linker: Linker | None) -> Lexicon:
+    def adapted(self, stream: Stream, links: LinkedCorpus | None) -> Lexicon:
         if self.options.method == "none":
             return self.lexicon
-        return adapt(stream, self.lexicon, self.options, linker if self.options.learns_from_graph else None).lexicon
+        return adapt(stream, self.lexicon, self.options, links if self.options.learns_from_graph else None).lexicon
 
 
 def systems_of(
@@ -67,36 +63,3 @@ def tokenised(posts: Posts) -> Stream:
 
 def verdicts_of(lexicon: Lexicon, stream: Stream) -> Verdicts:
     return Verdicts.of([lexicon.read(chunk.corpus) for chunk in stream.chunks()])
-
-
-class SettledLinker(Linker):
-    """Gives every part of a corpus the links of the whole, and counts each pair's paths once. It reads no label."""
-
-    def __init__(self, linker: Linker, stream: Stream) -> None:
-        self.links = linker.resolve(
-            reduce(add, stream.map(lambda chunk: linker.surveyor(chunk.corpus), "Finding names"))
-        )
-        nothing = linker.surveyor(tokenize([]))
-        self.surveyor = lambda corpus: nothing  # type: ignore[assignment]
-        self.graph = linker.graph and _RememberedPaths(linker.graph)  # type: ignore[assignment]
-
-    def resolve(self, survey: Survey) -> LinkTable:
-        return self.links
-
-
-class _RememberedPaths:
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
-        self._known: dict[int, dict[Pair, tuple[int, ...] | None]] = {}  # by length; None if the graph did not say
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._graph, name)
-
-    def count_paths(self, pairs: Iterable[Pair], max_length: int = 3) -> PathCounts:
-        pairs, known = list(pairs), self._known.setdefault(max_length, {})
-        if new := [pair for pair in pairs if pair not in known]:
-            counted = self._graph.count_paths(new, max_length)
-            if not self._graph.allow_partial:
-                counted.require_complete()
-            known |= {pair: counted.exact.get(pair) for pair in new}
-        return PathCounts(max_length, {pair: counts for pair in pairs if (counts := known[pair]) is not None})

@@ -6,7 +6,7 @@ from typing import Any
 from kg_sentiment.errors import SettingError
 from kg_sentiment.explain.base import Explanation
 from kg_sentiment.graph import Graph, RankedPath, UnknownEntityError, open_graph
-from kg_sentiment.linking.options import labels_of
+from kg_sentiment.linking.entities import labels_of
 from kg_sentiment.report import charts
 from kg_sentiment.report.making import graph_of
 from kg_sentiment.report.relations import Relation, labelled

@@ -4,8 +4,6 @@ import logging
 import os
 import re
 from collections.abc import Callable, Iterable
-from functools import reduce
-from operator import add
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +20,7 @@ from kg_sentiment.graph.terms import shorten
 from kg_sentiment.lexicon import Entry, Kind, Lexicon
 from kg_sentiment.linking import Linker
 from kg_sentiment.stream import Stream, stream_texts
-from kg_sentiment.text import Corpus, Posts, tokenize
+from kg_sentiment.text import Corpus, Posts
 
 logger = logging.getLogger(__name__)
 
@@ -64,9 +62,7 @@ def write_graphml(network: networkx.Graph, path: str | os.PathLike[str]) -> None
 
 def _linked_again(entities: pl.DataFrame, stream: Stream, graph: Graph) -> sparse.csr_array | None:
     """Posts by entities: 1 where the post mentions the entity. None if the table was made with other links."""
-    linker = Linker(graph)
-    surveys = stream.map(lambda chunk: linker.surveyor(chunk.corpus), "Finding names")
-    links = linker.resolve(reduce(add, surveys, linker.surveyor(tokenize([]))))
+    links = Linker(graph).link_corpus(stream)
     rows = {iri: row for row, iri in enumerate(entities["iri"])}
     places = np.array([rows.get(entity.iri, -1) for entity in links.entities], int)
 

@@ -1,7 +1,8 @@
 """Corpus and graph in, mentions of entities out. This package knows no sentiment."""
 
+from kg_sentiment.linking.corpus import LinkedCorpus
+from kg_sentiment.linking.entities import Entity
 from kg_sentiment.linking.linker import Linker
-from kg_sentiment.linking.survey import Survey
-from kg_sentiment.linking.table import Entity, LinkTable, Mentions
+from kg_sentiment.linking.mentions import Mentions
 
-__all__ = ["Entity", "LinkTable", "Linker", "Mentions", "Survey"]
+__all__ = ["Entity", "LinkedCorpus", "Linker", "Mentions"]

@@ -1,4 +1,4 @@
-"""A link table made of a service's annotations of each post, beside the user's targets."""
+"""Links made of a service's annotations of each post, beside the user's targets."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,10 +9,11 @@ import polars as pl
 
 from kg_sentiment.graph import Graph
 from kg_sentiment.linking.classes import typing_without_tree
-from kg_sentiment.linking.resolving import describe
+from kg_sentiment.linking.corpus import LinkedCorpus
+from kg_sentiment.linking.counting import sendable
+from kg_sentiment.linking.entities import describe
+from kg_sentiment.linking.mentions import Matcher, Matches
 from kg_sentiment.linking.spans import longest_first
-from kg_sentiment.linking.survey import sendable
-from kg_sentiment.linking.table import LinkTable, Matches
 from kg_sentiment.text import Corpus, Token
 from kg_sentiment.text.scanner import IN_HASHTAG
 
@@ -26,8 +27,8 @@ class Annotation(NamedTuple):
 
 
 @dataclass(frozen=True)
-class AnnotationTable(LinkTable):
-    targets: LinkTable  # its entities come first in `entities`
+class AnnotationMatcher:
+    targets: Matcher
     spans: Mapping[str, list[tuple[int, int, int, float]]]  # by text: start, end, entity and confidence
 
     def matches(self, corpus: Corpus) -> Matches:
@@ -52,8 +53,8 @@ class AnnotationTable(LinkTable):
 
 
 def with_annotations(
-    targets: LinkTable, annotations: Mapping[str, Sequence[Annotation]], graph: Graph | None
-) -> AnnotationTable:
+    targets: LinkedCorpus, annotations: Mapping[str, Sequence[Annotation]], graph: Graph | None
+) -> LinkedCorpus:
     """Types come from the graph where it holds the entity, else from the service."""
     stated = {annotation.iri: annotation.types for found in annotations.values() for annotation in found}
     held = graph.identify(sorted(stated)) if graph else {}
@@ -74,4 +75,4 @@ def with_annotations(
     }
     linked = {text[start:end].lower() for text, found in spans.items() for start, end, _, _ in found}
     is_linked = pl.col("name").str.to_lowercase().str.strip_chars_start("@#").is_in(sorted(linked))
-    return AnnotationTable(entities, targets.unlinked.filter(~is_linked), targets, spans)
+    return LinkedCorpus(entities, AnnotationMatcher(targets.matcher, spans), targets.unlinked.filter(~is_linked), graph)

@@ -1,21 +1,22 @@
-"""The linker: survey the corpus, ask the graph once, then find the mentions chunk by chunk."""
+"""The linker: count the names of the corpus, ask the graph once, then find the mentions chunk by chunk."""
 
 import os
-from functools import reduce
+from functools import partial, reduce
 from operator import add
 from typing import Any
 
 from kg_sentiment.errors import SettingError
 from kg_sentiment.graph import open_graph
 from kg_sentiment.linking.annotations import with_annotations
+from kg_sentiment.linking.corpus import LinkedCorpus
+from kg_sentiment.linking.counting import MentionCounts, count_mentions
 from kg_sentiment.linking.model import fitted_model
 from kg_sentiment.linking.ner import load_model
 from kg_sentiment.linking.records import mention_records
 from kg_sentiment.linking.resolving import resolve_names
-from kg_sentiment.linking.survey import Survey, Surveyor
-from kg_sentiment.linking.table import LinkTable
 from kg_sentiment.linking.targets import TargetSource, read_targets
-from kg_sentiment.text import Posts, in_chunks, map_in_threads, tokenize
+from kg_sentiment.stream import Chunk, Stream
+from kg_sentiment.text import Posts, in_chunks, tokenize
 
 MIN_CONFIDENCE = 0.3
 
@@ -24,7 +25,7 @@ class Linker:
     """Links names in posts to a graph's entities and to the user's own targets.
 
     Args:
-        graph: A `Graph`, or anything that `open_graph` takes. It may be None if there are targets or Spotlight.
+        graph: A `Graph`, or anything that `open_graph` takes. It may be None.
         targets: A targets file, a mapping of names to targets, or a list of names.
         ner: The name or folder of a spaCy model, whose entities count as further evidence.
         spotlight: The URL of a DBpedia Spotlight service, which is then sent every post and does the linking.
@@ -46,8 +47,6 @@ class Linker:
         cache: str | os.PathLike[str] | None = None,
         min_confidence: float = MIN_CONFIDENCE,
     ) -> None:
-        if graph is None and targets is None and spotlight is None:
-            raise SettingError("There is nothing to link to. Give --graph, --targets or --spotlight.")
         if not 0 < min_confidence <= 1:
             raise SettingError(f"The least confidence is {min_confidence}; it must be above 0 and at most 1.")
         if ner is not None and (graph is None or spotlight is not None):
@@ -58,25 +57,42 @@ class Linker:
             load_model(ner)  # a wrong name fails before any work is done
         self.graph = None if graph is None else open_graph(graph)
         self.targets = read_targets(targets)
+        self._has_sources = not (graph is None and targets is None and spotlight is None)
         self.min_confidence = min_confidence
-        self.surveyor = Surveyor(ner, keeps_texts=spotlight is not None)
+        self.ner = ner
         self._service = None
         if spotlight is not None:
             from kg_sentiment.linking.spotlight import Spotlight  # aiohttp is slow to import
 
             self._service = Spotlight(spotlight, min_confidence, cache)
 
-    def resolve(self, survey: Survey) -> LinkTable:
-        """Decide what the surveyed names stand for. This is the only step that asks the graph."""
+    def link_corpus(self, stream: Stream, max_length: int | None = None) -> LinkedCorpus:
+        """Decide what the names of a corpus stand for. This is the only step that asks the graph.
+
+        With a `max_length`, also count the paths up to that length between the entities that share a post.
+        """
         service = self._service
-        table, _ = resolve_names(survey, self.graph, self.targets, fitted_model(), self.min_confidence, service is None)
-        if service is None:
-            return table
-        return with_annotations(table, service.annotate(survey.texts.total()["text"].sort().to_list()), self.graph)
+        parts = stream.map(partial(_count_chunk, self.ner, service is not None), "Finding names")
+        counts = reduce(add, parts, count_mentions(tokenize([])))
+        links, _ = resolve_names(counts, self.graph, self.targets, fitted_model(), self.min_confidence, service is None)
+        if service is not None:
+            links = with_annotations(links, service.annotate(counts.texts.total()["text"].sort().to_list()), self.graph)
+        return links if max_length is None else links.with_paths(stream, max_length)
 
     def link(self, posts: Posts) -> list[list[dict[str, Any]]]:
         """Each post's mentions: `start` and `end` in code points, `iri`, `types` and `confidence`."""
-        corpora = list(map_in_threads(tokenize, in_chunks(posts))) or [tokenize([])]
-        table = self.resolve(reduce(add, map_in_threads(self.surveyor, corpora)))
-        found = map_in_threads(lambda corpus: mention_records(table, corpus), corpora)
+        self.require_sources()
+        chunks = list(map(Chunk, in_chunks(posts)))  # kept, so that the posts are tokenised once
+        stream = Stream("the input", lambda: iter(chunks))
+        links = self.link_corpus(stream)
+        found = stream.map(lambda chunk: mention_records(links, chunk.corpus), "Linking")
         return [mentions for chunk in found for mentions in chunk]
+
+    def require_sources(self) -> None:
+        """Raise `SettingError` unless there is a graph, a list of targets or a service to link to."""
+        if not self._has_sources:
+            raise SettingError("There is nothing to link to. Give --graph, --targets or --spotlight.")
+
+
+def _count_chunk(ner: str | None, keeps_texts: bool, chunk: Chunk) -> MentionCounts:
+    return count_mentions(chunk.corpus, ner, keeps_texts)

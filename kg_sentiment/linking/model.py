@@ -10,9 +10,9 @@ from importlib.resources import files
 import numpy as np
 import polars as pl
 
-from kg_sentiment.linking.names import used_shapes
 from kg_sentiment.linking.spans import Shape
 from kg_sentiment.linking.spellings import Route
+from kg_sentiment.linking.statistics import used_shapes
 from kg_sentiment.linking.words import PLAIN_BELOW
 
 CERTAIN, IMPOSSIBLE = 30.0, -30.0

@@ -1,20 +1,20 @@
-"""The second step: from a survey and the graph's answers to a `NameTable`."""
-
-from collections.abc import Collection, Iterable
+"""The second step: from the counts and the graph's answers to a `NameMatcher`."""
 
 import numpy as np
 import polars as pl
 
 from kg_sentiment.counts import Counts
 from kg_sentiment.graph import Graph
-from kg_sentiment.linking.classes import Classes, is_common_noun
+from kg_sentiment.linking.candidates import CandidateGenerator
+from kg_sentiment.linking.corpus import LinkedCorpus
+from kg_sentiment.linking.counting import MentionCounts
+from kg_sentiment.linking.entities import describe
+from kg_sentiment.linking.matching import NameMatcher, tie_codes
+from kg_sentiment.linking.mentions import FORBIDDEN
 from kg_sentiment.linking.model import CERTAIN, IMPOSSIBLE, Model, usual_confidences
-from kg_sentiment.linking.names import chosen_names, used_shapes
-from kg_sentiment.linking.options import Options, labels_of
 from kg_sentiment.linking.spans import Shape, prefix_keys
-from kg_sentiment.linking.survey import Survey
-from kg_sentiment.linking.table import FORBIDDEN, Entity, NameTable, tie_codes
-from kg_sentiment.linking.targets import FORBID, TOPIC, Target, identify_targets, topic_id
+from kg_sentiment.linking.statistics import chosen_names, used_shapes
+from kg_sentiment.linking.targets import FORBID, Target, identify_targets, topic_id
 from kg_sentiment.linking.words import PLAIN_BELOW
 from kg_sentiment.text import tokenize
 from kg_sentiment.text.compiled import key_table
@@ -25,15 +25,15 @@ _TIE_COLUMNS = {"iri": pl.String, "other": pl.String}
 
 
 def resolve_names(
-    survey: Survey,
+    counts: MentionCounts,
     graph: Graph | None,
     targets: list[Target],
     model: Model,
     min_confidence: float,
     look_up: bool = True,
-) -> tuple[NameTable, pl.DataFrame]:
+) -> tuple[LinkedCorpus, pl.DataFrame]:
     """The table, and the evidence for each of its options that is no target. Without `look_up`, it has only targets."""
-    names = chosen_names(survey.uses.rows(), graph if look_up else None)
+    names = chosen_names(counts.uses.rows(), graph if look_up else None)
     ids, held = identify_targets(targets, graph)
     rows, ties = pl.DataFrame(schema=_OPTION_COLUMNS), pl.DataFrame(schema=_TIE_COLUMNS)
     logits = np.empty((0, len(Shape)))
@@ -41,11 +41,10 @@ def resolve_names(
     if graph and look_up:
         undecided = names.filter(~pl.col("key").is_in(decided))
         asked = undecided["key"].implode()
-        pairs = survey.pairs.rows().filter(pl.col("left").is_in(asked), pl.col("right").is_in(asked))
-        options = Options(
-            graph, model, undecided, Counts.of(pairs, "left", "right").total(), _pinned_uses(names, targets, ids, held)
+        pairs = counts.pairs.rows().filter(pl.col("left").is_in(asked), pl.col("right").is_in(asked))
+        rows, ties = CandidateGenerator(graph, model, undecided).generate(
+            Counts.of(pairs, "left", "right").total(), _pinned_uses(names, targets, ids, held)
         )
-        rows, ties = options.rows, options.ties
         logits = model.logits(rows)
         is_kept = _could_matter(rows, logits, model, min_confidence)
         rows, logits = rows.with_columns(confidence=usual_confidences(model, rows)).filter(is_kept), logits[is_kept]
@@ -63,9 +62,7 @@ def resolve_names(
     ties = ties.select(pl.all().replace_strict(numbers, default=None, return_dtype=pl.Int32)).drop_nulls()
     keys, firsts = np.unique(all_options["key"].to_numpy(), return_index=True)
     prefixes = np.union1d(keys, prefix_keys(tokenize(all_options["written"].gather(firsts).to_list())))
-    table = NameTable(
-        entities=describe(iris, graph, held.union(rows["iri"].to_list())),
-        unlinked=unlinked_names(names, pl.concat([linked["key"], pins["key"]])),
+    matcher = NameMatcher(
         prefixes=key_table(prefixes),
         is_whole=np.isin(prefixes, keys),
         keys=keys,
@@ -76,24 +73,9 @@ def resolve_names(
         ties=np.sort(tie_codes(ties["iri"].to_numpy(), ties["other"].to_numpy())),
         min_confidence=min_confidence,
     )
-    return table, rows.filter(is_free)
-
-
-def describe(iris: Iterable[str], graph: Graph | None, held: Collection[str]) -> list[Entity]:
-    """The entities, with labels and types for those that the graph holds."""
-    iris = list(iris)
-    known = [iri for iri in iris if iri in held]
-    labels = labels_of(None, [iri for iri in iris if iri not in held]) | labels_of(graph, known)
-    typings = Classes(graph.class_tree()).settle(graph, graph.types(known), labels) if graph else {}
-    entities = []
-    for iri in iris:
-        if typing := typings.get(iri):
-            entities.append(Entity(iri, labels[iri], typing.types, typing.subtypes, typing.is_name))
-        elif iri.startswith(TOPIC):
-            entities.append(Entity(iri, iri.removeprefix(TOPIC), in_graph=False))
-        else:
-            entities.append(Entity(iri, labels[iri], is_name=not is_common_noun(labels[iri]), in_graph=False))
-    return entities
+    entities = describe(iris, graph, held.union(rows["iri"].to_list()))
+    unlinked = unlinked_names(names, pl.concat([linked["key"], pins["key"]]))
+    return LinkedCorpus(entities, matcher, unlinked, graph), rows.filter(is_free)
 
 
 def unlinked_names(names: pl.DataFrame, linked_keys: pl.Series) -> pl.DataFrame:

@@ -23,7 +23,7 @@ class Shape(IntEnum):
     HANDLE = 8
 
 
-# A span's `manner` is its shape and these bits: the capitalised word beside it may belong to the same name.
+# A span's `case_flags` is its shape and these bits: the capitalised word beside it may belong to the same name.
 SHAPE_BITS, AFTER_CAPITAL, BEFORE_CAPITAL = 15, 16, 32
 
 _LONGEST_NAME, _LONGEST_PIECE = 9, 3  # in tokens: a whole run of capitals, and a piece of one or a lower-case phrase
@@ -55,7 +55,7 @@ class Spans(NamedTuple):
 
     firsts: np.ndarray
     ends: np.ndarray
-    manners: np.ndarray
+    case_flags: np.ndarray
     keys: np.ndarray  # of the sequence of terms; a hashtag's parts do not count
 
     def take(self, chosen: np.ndarray) -> "Spans":
@@ -84,7 +84,7 @@ def _looks_named(tokens: Tokens, token: int) -> bool:
 
 
 @step
-def _manner(tokens: Tokens, style: int, start: int, stop: int, first: int, end: int) -> int:
+def _case_flags(tokens: Tokens, style: int, start: int, stop: int, first: int, end: int) -> int:
     if tokens.roles[first] & SIGN:
         return Shape.HASHTAG.value if tokens.kinds[first] == Token.HASHTAG else Shape.HANDLE.value
     words = capitals = shouted = 0
@@ -151,7 +151,7 @@ def _ends_search(tokens: Tokens, first: int, last: int) -> bool:
 def _spans(tokens: Tokens, prefixes: KeyTable, is_whole: np.ndarray, is_open: bool, room: int) -> tuple:
     """Spans that could be names if `is_open`, else those whose keys are whole names among the prefixes."""
     firsts, ends = np.empty(room, np.int32), np.empty(room, np.int32)
-    manners, keys = np.empty(room, np.uint8), np.empty(room, np.uint64)
+    case_flags, keys = np.empty(room, np.uint8), np.empty(room, np.uint64)
     count = 0
     for post in range(len(tokens.bounds) - 1):
         start, stop = tokens.bounds[post], tokens.bounds[post + 1]
@@ -170,9 +170,9 @@ def _spans(tokens: Tokens, prefixes: KeyTable, is_whole: np.ndarray, is_open: bo
                         reach += 1
                     if count < room:
                         firsts[count], ends[count], keys[count] = first, reach, key
-                        manners[count] = _manner(tokens, style, start, stop, first, end)
+                        case_flags[count] = _case_flags(tokens, style, start, stop, first, end)
                     count += 1
-    return count, firsts, ends, manners, keys
+    return count, firsts, ends, case_flags, keys
 
 
 def _find_spans(corpus: Corpus, prefixes: KeyTable, is_whole: np.ndarray, is_open: bool) -> Spans:

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import polars as pl
 
-from kg_sentiment.linking.names import squashed
+from kg_sentiment.linking.statistics import squashed
 from kg_sentiment.linking.words import PLAIN_BELOW, SMALL_WORDS
 
 

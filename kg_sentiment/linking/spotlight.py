@@ -15,7 +15,7 @@ from kg_sentiment.graph import UnansweredError, terms
 from kg_sentiment.graph.cache import Cache, default_folder
 from kg_sentiment.graph.web import is_loopback, open_session, parse_url, run_blocking, without_secrets
 from kg_sentiment.linking.annotations import Annotation
-from kg_sentiment.linking.table import ALMOST_CERTAIN
+from kg_sentiment.linking.mentions import ALMOST_CERTAIN
 from kg_sentiment.progress import progress
 
 logger = logging.getLogger(__name__)

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 from kg_sentiment.errors import InputError
 from kg_sentiment.graph import Graph, terms
 from kg_sentiment.linking.classes import is_common_noun
+from kg_sentiment.linking.entities import TOPIC
 from kg_sentiment.linking.spans import prefix_keys
 from kg_sentiment.linking.words import CONTENT, PLAIN, word_facts
 from kg_sentiment.tables import read_table
@@ -17,7 +18,7 @@ from kg_sentiment.text import tokenize
 logger = logging.getLogger(__name__)
 
 TargetSource: TypeAlias = str | os.PathLike[str] | Mapping[str, str | None] | Iterable[str]
-FORBID, TOPIC = "-", "topic:"
+FORBID = "-"
 _IRI_START = re.compile(r"<?(https?://|urn:|dbr:)", re.IGNORECASE)
 
 

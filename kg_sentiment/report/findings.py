@@ -11,8 +11,8 @@ from kg_sentiment.counts import Counts
 from kg_sentiment.entities import EntityTally, tally
 from kg_sentiment.entities.tallies import SCORE_UNITS
 from kg_sentiment.lexicon import Lexicon, Reading
-from kg_sentiment.linking import LinkTable, Mentions
-from kg_sentiment.linking.survey import near_pairs
+from kg_sentiment.linking import LinkedCorpus, Mentions
+from kg_sentiment.linking.counting import near_pairs
 from kg_sentiment.report.examples import Examples
 from kg_sentiment.report.slices import Slicing
 from kg_sentiment.report.totals import Totals
@@ -78,7 +78,7 @@ class Collector:
 
     lexicon: Lexicon
     prior: Lexicon | None
-    links: LinkTable | None
+    links: LinkedCorpus | None
     slicing: Slicing
     is_listed: np.ndarray  # by entry: whether the table of terms may show it
 

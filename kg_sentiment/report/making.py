@@ -75,8 +75,8 @@ def make_report(
     slicing = Slicing(None if dates is None else "date", None if groups is None else "group", date_order)
     adaptation = adaptation_of(model)
     if adaptation is None:
-        linker = None if graph is None else Linker(graph)
-        adaptation, graph = adapt(stream, lexicon_of(model), Options("none"), linker), linker and linker.graph
+        links = None if graph is None else Linker(graph).link_corpus(stream)
+        adaptation, graph = adapt(stream, lexicon_of(model), Options("none"), links), links and links.graph
         source, baseline = model, load_baseline(model)
     elif graph is not None:
         raise SettingError("An adapter brings its own graph. Give it to LexiconAdapter, or report on adapter.lexicon_.")

@@ -13,7 +13,7 @@ from kg_sentiment.adapt.pipeline import Adaptation
 from kg_sentiment.errors import KgSentimentError
 from kg_sentiment.graph import Graph, RankedPath
 from kg_sentiment.linking.classes import local_name
-from kg_sentiment.linking.options import labels_of
+from kg_sentiment.linking.entities import labels_of
 
 logger = logging.getLogger(__name__)
 

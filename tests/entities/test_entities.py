@@ -16,6 +16,7 @@ from kg_sentiment.entities import (
 )
 from kg_sentiment.lexicon import Lexicon
 from kg_sentiment.linking import Linker
+from kg_sentiment.stream import stream_texts
 from kg_sentiment.text import in_chunks, tokenize
 from tests.linking.helpers import EXAMPLES, example_graph
 
@@ -31,7 +32,7 @@ def graph():
 
 def linked(linker, posts):
     corpus = tokenize(posts)
-    table = linker.resolve(linker.surveyor(corpus))
+    table = linker.link_corpus(stream_texts(posts))
     return corpus, table, table.mentions(corpus)
 
 

@@ -1,8 +1,6 @@
 import json
 import pickle
-from functools import reduce
 from importlib.util import find_spec
-from operator import add
 
 import numpy as np
 import polars as pl
@@ -13,10 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.servers import Oxigraph, Virtuoso, find_program
+from kg_sentiment import counts
 from kg_sentiment.cli import main
 from kg_sentiment.errors import InputError, SettingError
 from kg_sentiment.graph import open_graph
-from kg_sentiment.linking import Linker, counts, names
+from kg_sentiment.linking import Linker, statistics
+from kg_sentiment.stream import Chunk, Stream, stream_texts
 from kg_sentiment.text import in_chunks, tokenize
 from tests.linking.helpers import EXAMPLES, example_graph, links
 from tests.programs import require_present
@@ -89,10 +89,11 @@ def test_the_example_links_every_airline_and_city(graph, posts):
 def test_chunks_and_pickling_change_nothing(graph, posts, size, monkeypatch):
     monkeypatch.setattr(counts, "_FEW_ROWS", 1000)
     linker, corpus = Linker(graph), tokenize(posts)
-    surveyor = pickle.loads(pickle.dumps(linker.surveyor))
-    surveys = [pickle.loads(pickle.dumps(surveyor(tokenize(chunk)))) for chunk in in_chunks(posts, size)]
-    whole = linker.resolve(linker.surveyor(corpus))
-    merged = pickle.loads(pickle.dumps(linker.resolve(reduce(add, reversed(surveys)))))
+    whole = linker.link_corpus(stream_texts(posts), 2)
+    backwards = Stream("posts", lambda: map(Chunk, reversed(list(in_chunks(posts, size)))))
+    merged = pickle.loads(pickle.dumps(linker.link_corpus(backwards, 2)))
+    assert merged.paths == whole.paths
+    assert any(map(any, whole.paths.exact.values()))
     assert merged.entities == whole.entities
     assert merged.unlinked.equals(whole.unlinked)
     parts = [merged.mentions(tokenize(chunk)) for chunk in in_chunks(posts, size)]
@@ -102,7 +103,7 @@ def test_chunks_and_pickling_change_nothing(graph, posts, size, monkeypatch):
 
 
 def test_a_rare_name_survives_the_limit_on_names(linker, posts, monkeypatch):
-    monkeypatch.setattr(names, "MOST_NAMES", 20)
+    monkeypatch.setattr(statistics, "MOST_NAMES", 20)
     assert links(linker, "We met Barack Obama", *posts) == [("Barack Obama", "Barack_Obama")]
 
 
@@ -169,7 +170,7 @@ def test_ner_is_evidence(graph):
 @pytest.mark.parametrize("arguments", [{}, {"targets": ["a"], "min_confidence": 0}, {"targets": ["a"], "ner": "x"}])
 def test_wrong_calls_are_refused(arguments):
     with pytest.raises(SettingError):
-        Linker(None, **arguments)
+        Linker(None, **arguments).link(["a"])
 
 
 def test_the_command_writes_a_line_a_post_and_names_to_paste(tmp_path):

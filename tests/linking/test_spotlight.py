@@ -12,7 +12,7 @@ from tenacity import wait_none
 from kg_sentiment.graph import UnansweredError
 from kg_sentiment.linking import Linker
 from kg_sentiment.linking.spotlight import Spotlight
-from kg_sentiment.text import tokenize
+from kg_sentiment.stream import stream_texts
 from tests.linking.helpers import links
 
 KNOWN = ("New York", "New York Times", "Paris", "Boston", "McDonald's")
@@ -83,7 +83,7 @@ def test_blanks_and_repeats_are_not_sent_and_a_running_loop_is_no_obstacle(servi
 def test_targets_overrule_it_and_the_graph_types_it(service, graph):
     linker = Linker(graph, {"Paris": "-", "New York": "dbr:Miami"}, spotlight=service.url)
     assert links(linker, "Paris, New York, Boston, Denver") == [("New York", "Miami"), ("Boston", "Boston")]
-    table = linker.resolve(linker.surveyor(tokenize(["Boston McDonald's"])))
+    table = linker.link_corpus(stream_texts(["Boston McDonald's"]))
     subtypes = {entity.label: [name.split("/")[-1] for name in entity.subtypes] for entity in table.entities}
     assert subtypes == {"Miami": ["City"], "Boston": ["City"], "McDonald's": ["Town"]}
 

@@ -2,7 +2,7 @@ import pytest
 
 from kg_sentiment.errors import InputError
 from kg_sentiment.linking import Linker
-from kg_sentiment.text import tokenize
+from kg_sentiment.stream import stream_texts
 from tests.linking.helpers import links
 
 
@@ -37,7 +37,7 @@ def test_targets(graph, targets, post, expected):
 
 def test_what_the_graph_lacks_is_marked(graph, caplog):
     linker = Linker(graph, {"@va": "dbr:Virgin_America", "on hold": None})
-    entities = linker.resolve(linker.surveyor(tokenize([]))).entities
+    entities = linker.link_corpus(stream_texts([])).entities
     assert [(e.label, e.is_name, e.in_graph) for e in entities] == [
         ("Virgin America", True, False),
         ("on hold", False, False),

@@ -28,9 +28,6 @@ def link(
     graph_choice: GraphChoice,
 ) -> None:
     """Link the names in posts to entities."""
-    from functools import reduce
-    from operator import add
-
     from kg_sentiment.linking import Linker
     from kg_sentiment.linking.records import json_lines, write_lines
     from kg_sentiment.stream import stream_files
@@ -46,11 +43,12 @@ def link(
     unlinked_writer = TableWriter(unlinked) if unlinked else None
     with graph_choice.open(posts[0]) as graph:
         linker = Linker(graph, cache=graph_choice.settings["cache"], **link_choice.settings)
-        table = linker.resolve(reduce(add, stream.map(lambda chunk: linker.surveyor(chunk.corpus))))
-    write_lines(stream.map(lambda chunk: json_lines(table, chunk.corpus), "Linking"), out)
+        linker.require_sources()
+        links = linker.link_corpus(stream)
+    write_lines(stream.map(lambda chunk: json_lines(links, chunk.corpus), "Linking"), out)
     if unlinked_writer:
         with unlinked_writer as writer:
-            writer.write(table.unlinked)
-    elif len(table.unlinked):
-        names = ", ".join(f"{name} ({uses})" for name, _, uses in table.unlinked.head(_SHOWN_NAMES).iter_rows())
+            writer.write(links.unlinked)
+    elif len(links.unlinked):
+        names = ", ".join(f"{name} ({uses})" for name, _, uses in links.unlinked.head(_SHOWN_NAMES).iter_rows())
         logger.info("Frequent names without a link: %s. --unlinked FILE writes them as a targets file.", names)

@@ -24,15 +24,15 @@ def chosen_names(uses: pl.DataFrame, graph: Graph | None) -> pl.DataFrame:
     Beyond `MOST_NAMES`, the rarest are left out, those in lower case first. Of those, a name that stands alone with
     capitals stays if the graph has it just as it is written.
     """
-    shape, count = pl.col("manner") & SHAPE_BITS, pl.col("count")
+    shape, count = pl.col("case_flags") & SHAPE_BITS, pl.col("count")
     is_telling = shape.is_in([Shape.CAPITALISED, Shape.ACRONYM])
-    is_alone = pl.col("manner").is_in([Shape.CAPITALISED, Shape.ACRONYM, Shape.OPENING])
+    is_alone = pl.col("case_flags").is_in([Shape.CAPITALISED, Shape.ACRONYM, Shape.OPENING])
     promise = count * (1 + 2 * (is_alone | (shape == Shape.HASHTAG)).cast(pl.UInt32))
     promises = Counts.of(uses.select("key", promise=promise), "key").total()
     if len(promises) > MOST_NAMES:
         least = promises["promise"].top_k(MOST_NAMES + 1).min()
         is_frequent = pl.col("key").is_in(promises.filter(pl.col("promise") > least)["key"].implode())
-        rare = uses.filter(~is_frequent, pl.col("manner") == Shape.CAPITALISED)
+        rare = uses.filter(~is_frequent, pl.col("case_flags") == Shape.CAPITALISED)
         found = pl.Series(
             list(graph.candidates(rare["written"].unique().sort().to_list())) if graph else [], dtype=pl.String
         )
@@ -45,7 +45,7 @@ def chosen_names(uses: pl.DataFrame, graph: Graph | None) -> pl.DataFrame:
         capitals=count * (is_telling | ((shape <= Shape.UNCASED) & pl.col("written").str.contains(r"^\p{Ll}\p{Lu}"))),
         lower=count * ((shape == Shape.LOWER) & ~has_capital),
         alone=count * is_alone,
-        pieces=count * (pl.col("manner") > SHAPE_BITS),
+        pieces=count * (pl.col("case_flags") > SHAPE_BITS),
         acronyms=count * (shape == Shape.ACRONYM),
         shapes=pl.lit(2, pl.UInt16).pow(shape),
     )

@@ -9,7 +9,7 @@ from kg_sentiment.text.compiled import bounds_of, code_points, kernel, key_of
 _SEPARATOR = 0x0A
 
 
-class Writings:
+class SurfaceForms:
     """The text of spans, which are given in code points within their posts."""
 
     def __init__(self, corpus: Corpus, posts: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> None:

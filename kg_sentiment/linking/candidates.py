@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from urllib.parse import unquote
 
 import numpy as np
 import polars as pl
@@ -10,6 +9,7 @@ import polars as pl
 from kg_sentiment.graph import Graph
 from kg_sentiment.graph.terms import PREFIXES
 from kg_sentiment.linking.classes import Classes, local_name
+from kg_sentiment.linking.entities import labels_of
 from kg_sentiment.linking.model import Model, usual_confidences
 from kg_sentiment.linking.spellings import Route, completed_spellings, longer_spellings, short_forms, spellings
 from kg_sentiment.linking.words import PLAIN_BELOW
@@ -23,21 +23,23 @@ _BAND = PREFIXES["dbo"] + "Band"
 _ENTITY_COLUMNS = {"iri": pl.String, "label": pl.String, "degree": pl.Int64, "family": pl.String, "is_name": pl.Boolean}
 
 
-class Options:
-    """Asks the graph about the names. `rows` has a row for each name and entity, sorted so, with its evidence.
+class CandidateGenerator:
+    """Asks the graph which entities the names may stand for.
 
     A first round takes the names as they are. Entities that it is sure of then lend their short forms to other names
     ("Trump", once the corpus says "Donald Trump"), and speak for the candidates that the graph ties to them.
     """
 
-    def __init__(
-        self, graph: Graph, model: Model, names: pl.DataFrame, pairs: pl.DataFrame, pinned: Mapping[str, int]
-    ) -> None:
-        self._graph, self._names = graph, names
-        self.classes = Classes(graph.class_tree())
+    def __init__(self, graph: Graph, model: Model, names: pl.DataFrame) -> None:
+        self._graph, self._model, self._names = graph, model, names
         self.types: dict[str, tuple[str, ...]] = {}
         self.labels: dict[str, str] = {}
         self._entities = pl.DataFrame(schema=_ENTITY_COLUMNS)
+
+    def generate(self, pairs: pl.DataFrame, pinned: Mapping[str, int]) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """A row for each name and candidate, sorted so, with its evidence; and the candidates that a triple joins."""
+        graph, model, names = self._graph, self._model, self._names
+        self.classes = Classes(graph.class_tree())
         probed = graph.candidates(_probes())
         # In an encyclopedia many everyday words name something, and only popularity tells a match from chance. In a
         # graph about one topic every degree is low, and yet a match is seldom chance.
@@ -65,7 +67,7 @@ class Options:
             .join(sure.rename({"count": "own"}), ["iri", "name"], "left", maintain_order="left")
             .with_columns(support=pl.col("support_all").fill_null(0) - own)
         )
-        self.rows, self.ties = self._with_ties(rows, usual_confidences(model, rows), pairs)
+        return self._with_ties(rows, usual_confidences(model, rows), pairs)
 
     def _look_up(self, spelled: pl.DataFrame) -> pl.DataFrame:
         found = self._graph.candidates(spelled["spelling"].unique(maintain_order=True).to_list())
@@ -142,16 +144,6 @@ class Options:
         counts = near.join(ties, ["iri", "other"]).group_by("iri", key="left").agg(ties=pl.col("other").n_unique())
         rows = rows.drop("ties").join(counts, ["key", "iri"], "left", maintain_order="left")
         return rows.with_columns(pl.col("ties").fill_null(0)), ties
-
-
-def labels_of(graph: Graph | None, iris: list[str]) -> dict[str, str]:
-    """Each entity's label, or else the end of its IRI."""
-    labels = graph.labels(iris) if graph else {}
-    return {
-        iri: labels.get(iri)
-        or unquote(iri.rpartition("/resource/")[2] if "/resource/" in iri else local_name(iri)).replace("_", " ")
-        for iri in iris
-    }
 
 
 def _probes() -> list[str]:
