@@ -12,3 +12,29 @@ def expand_ranges(starts: np.ndarray, stops: np.ndarray) -> tuple[np.ndarray, np
     sizes = stops - starts
     range_index = np.repeat(np.arange(len(sizes)), sizes)
     return range_index, np.arange(len(range_index)) + (starts - np.cumsum(sizes) + sizes)[range_index]
+
+
+def bounds_from(sizes: np.ndarray) -> np.ndarray:
+    """Where each item starts, and where the last one ends."""
+    bounds = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, out=bounds[1:])
+    return bounds
+
+
+def take_ragged(bounds: np.ndarray, items: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The positions of these items' values, and the items' bounds once those values are gathered."""
+    starts, stops = bounds[items], bounds[items + 1]
+    return expand_ranges(starts, stops)[1], bounds_from(stops - starts)
+
+
+def number_distinct(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Number the distinct values in order of first use; return `(first_positions, numbers)`.
+
+    >>> [part.tolist() for part in number_distinct(np.array([7, 3, 7, 5]))]
+    [[0, 1, 3], [0, 1, 0, 2]]
+    """
+    _, firsts, inverse = np.unique(values, return_index=True, return_inverse=True)
+    order = np.argsort(firsts)
+    numbers = np.empty(len(order), np.int32)
+    numbers[order] = np.arange(len(order))
+    return firsts[order], numbers[inverse]

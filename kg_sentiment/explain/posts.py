@@ -12,7 +12,6 @@ from kg_sentiment.lexicon import LABELS, Entry, Kind, Lexicon, Reading
 from kg_sentiment.lexicon.scoring import BOOSTED, CONTRASTED, DECIMALS, EMPHASISED, NEGATED, NEGATIVE_WEIGHT
 from kg_sentiment.report.making import lexicon_of
 from kg_sentiment.report.rendering import Figure, counted, macro, signed
-from kg_sentiment.text import tokenize
 
 _EFFECTS = {NEGATED: "negated", BOOSTED: "boosted or softened", EMPHASISED: "emphasised"}
 _SILENT_KINDS = (Kind.BOOSTER, Kind.CONTRAST, Kind.CONJUNCTION)
@@ -80,7 +79,7 @@ def explain_post(model: Any, text: str) -> PostExplanation:
     if not isinstance(text, str):
         raise InputError(f"A post to explain is one string, not {type(text).__name__}.")
     lexicon = lexicon_of(model)
-    reading = lexicon.read(tokenize([text]))
+    reading = lexicon.read(lexicon.tokenize([text]))
     matched = {
         token: lexicon.entries[reading.entries[token]] for token in np.flatnonzero(reading.entries >= 0).tolist()
     }

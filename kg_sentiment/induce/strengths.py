@@ -14,7 +14,6 @@ from kg_sentiment.induce.labels import NEGATIVE, POSITIVE, Labelling, marker_lex
 from kg_sentiment.induce.polarity import PolarityLexicon
 from kg_sentiment.induce.tagging import split_tag
 from kg_sentiment.lexicon import SCORED_KINDS, Entry, Kind, Lexicon, Settings
-from kg_sentiment.lexicon.formats.languages import with_negators
 from kg_sentiment.lexicon.function_words import function_words
 from kg_sentiment.text import Token, tokenize
 
@@ -64,7 +63,7 @@ def scoring_lexicon(
         for marker, count in zip(markers, marked, strict=True)
     ]
     entries = [*_scorable([*rescaled, *learnt], language), *faces, *negators]  # of one spelling, the last counts
-    return Lexicon.from_scores(with_negators(language, entries), language=language, **_SETTINGS).without_duplicates()
+    return Lexicon.from_scores(entries, language=language, **_SETTINGS).without_duplicates()
 
 
 def _scores(

@@ -97,9 +97,8 @@ def make_component(nlp: Language, name: str, lexicon: str) -> SentimentComponent
 def _read(lexicon: "Lexicon", texts: list[str]) -> Iterator[tuple]:
     """For each text: its score, label, matches and offset, then where each contribution starts, and its size."""
     from kg_sentiment.lexicon import LABELS
-    from kg_sentiment.text import tokenize
 
-    reading = lexicon.read(corpus := tokenize(texts))
+    reading = lexicon.read(corpus := lexicon.tokenize(texts))
     (tokens,) = reading.contributions.nonzero()
     starts, values = corpus.starts[tokens].tolist(), reading.contributions[tokens].tolist()
     bounds = tokens.searchsorted(corpus.bounds).tolist()

@@ -24,6 +24,7 @@ class Kind(StrEnum):
 
 SCORED_KINDS = frozenset({Kind.WORD, Kind.PHRASE, Kind.STEM, Kind.NAME})
 RULES = ("sum", "strongest")
+OWN_SPELLING = "own"
 
 
 class Entry(NamedTuple):
@@ -62,6 +63,7 @@ class Settings:
     negated_negative: float = -0.2  # "not the worst" is far from "the best"
     contrast: float = 0.5  # a sentence counts this much less before "but", and this much more after it
     emphasis: float = 1.25  # the factor on a term in capitals or with stretched letters
+    spelling_repairs: str = OWN_SPELLING  # or the tag of another language, whose words are to repair spellings
 
     def __post_init__(self) -> None:
         for field in fields(self):

@@ -14,7 +14,7 @@ import numpy as np
 
 from kg_sentiment.errors import InputError
 from kg_sentiment.lexicon.builtin import BUILT_IN
-from kg_sentiment.lexicon.entries import SCORED_KINDS, Entry, Kind, Settings, kind_of
+from kg_sentiment.lexicon.entries import OWN_SPELLING, SCORED_KINDS, Entry, Kind, Settings, kind_of
 from kg_sentiment.lexicon.formats import read_lexicon
 from kg_sentiment.lexicon.formats.contents import Contents
 from kg_sentiment.lexicon.formats.native import write_native
@@ -22,7 +22,7 @@ from kg_sentiment.lexicon.function_words import function_words
 from kg_sentiment.lexicon.matching import KIND_CODES, Trie, build_trie, match
 from kg_sentiment.lexicon.scoring import LABELS, Reading, Rules, score_matches
 from kg_sentiment.lexicon.vader_keys import vader_keys
-from kg_sentiment.text import Corpus, Posts, in_chunks, map_in_threads, tokenize
+from kg_sentiment.text import ENGLISH, Corpus, Language, Posts, in_chunks, map_in_threads, tokenize
 from kg_sentiment.text.posts import like
 
 if TYPE_CHECKING:
@@ -135,8 +135,11 @@ class Lexicon:
         """The entry that is spelt so, or else the one that would match the whole of this text."""
         if term in self._by_term:
             return self._by_term[term]
-        entries, spans = match(self._compiled[0], tokenize([term]))
+        entries, spans = match(self._compiled[0], self.tokenize([term]))
         return self.entries[entries[0]] if len(entries) and entries[0] >= 0 and spans[0] == len(spans) else None
+
+    def tokenize(self, posts: Posts) -> Corpus:
+        return tokenize(posts, self.language)
 
     def read(self, corpus: Corpus) -> Reading:
         """Score a tokenised corpus, keeping each token's part in the result."""
@@ -145,13 +148,13 @@ class Lexicon:
     def score(self, posts: Posts) -> Any:
         """Each post's score, above 0 if it leans positive, and NaN if it is missing. One string gives one number."""
         if isinstance(posts, str):
-            return self.read(tokenize([posts])).scores.item()
+            return self.read(self.tokenize([posts])).scores.item()
         return like(posts, self._column(posts, lambda reading: reading.scores, np.nan), SCORE_COLUMNS[0])
 
     def predict(self, posts: Posts) -> Any:
         """Each post's label: "positive", "negative" or "neutral", and None if it is missing."""
         if isinstance(posts, str):
-            return LABELS[self.read(tokenize([posts])).classes[0]]
+            return LABELS[self.read(self.tokenize([posts])).classes[0]]
         return like(posts, self._column(posts, lambda reading: LABELS[reading.classes], None), SCORE_COLUMNS[1])
 
     def polarity_scores(self, text: str | None) -> dict[str, float]:
@@ -160,7 +163,7 @@ class Lexicon:
         `compound` is above 0.05 for a positive post, below −0.05 for a negative one, and between the two for a neutral
         one. Within a label it rises with the score. A missing post gives NaN.
         """
-        return vader_keys(self.read(tokenize([text])), self.settings.scale)
+        return vader_keys(self.read(self.tokenize([text])), self.settings.scale)
 
     def score_table(self, posts: Posts) -> Any:
         """Score, label and number of matches: a pandas frame with the same index for pandas, else a Polars frame."""
@@ -180,9 +183,9 @@ class Lexicon:
 
     def _readings(self, posts: Posts) -> Iterator[Reading]:
         chunks = in_chunks(posts)
-        yield self.read(tokenize(next(chunks, [])))  # a few posts need no threads
+        yield self.read(self.tokenize(next(chunks, [])))  # a few posts need no threads
         if (second := next(chunks, None)) is not None:
-            yield from map_in_threads(lambda chunk: self.read(tokenize(chunk)), chain([second], chunks))
+            yield from map_in_threads(lambda chunk: self.read(self.tokenize(chunk)), chain([second], chunks))
 
     def _column(self, posts: Posts, values_of: Callable[[Reading], np.ndarray], missing: Any) -> np.ndarray:
         columns = []
@@ -191,6 +194,11 @@ class Lexicon:
             if None in reading.corpus.texts:
                 columns[-1][[text is None for text in reading.corpus.texts]] = missing
         return np.concatenate(columns)
+
+    @cached_property
+    def language(self) -> Language:
+        spelling = self.settings.spelling_repairs
+        return Language.of(self.settings.language, None if spelling == OWN_SPELLING else spelling)
 
     @cached_property
     def scores(self) -> np.ndarray:
@@ -204,7 +212,7 @@ class Lexicon:
 
     @cached_property
     def _compiled(self) -> tuple[Trie, np.ndarray]:
-        return build_trie(self.entries, self._rules.kinds)
+        return build_trie(self.entries, self._rules.kinds, self.language)
 
     @cached_property
     def _by_term(self) -> dict[str, Entry]:
@@ -259,8 +267,10 @@ def _complete(entries: list[Entry], given: Mapping[str, Any]) -> tuple[list[Entr
     scale = given.get("scale") or max(abs(entry.score) for entry in entries) or 1.0
     is_whole = scale >= 3 and all(float(entry.score).is_integer() for entry in entries)
     settings = Settings(**{"scale": scale, "integer": is_whole, "neutral_band": _BAND_SHARE * scale, **given})
-    words = function_words(settings)
-    clashes = Lexicon([*words, *entries])._hiders()
+    # Of other languages only negators are known, and a lexicon that lists its own needs none.
+    is_complete = Language.of(settings.language) is not ENGLISH and any(entry.kind is Kind.NEGATOR for entry in entries)
+    words = [] if is_complete else function_words(settings)
+    clashes = Lexicon([*words, *entries], settings)._hiders()
     for position, word in enumerate(words):
         own = clashes.get(position)
         while own is not None and word.kind is Kind.NEGATOR:  # a score for "not" must not switch negation off

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kg_sentiment.lexicon.entries import Entry, Kind
-from kg_sentiment.text import Corpus, Token, tokenize
+from kg_sentiment.text import Corpus, Language, Token, tokenize
 from kg_sentiment.text.compiled import (
     ABSENT,
     EMPTY_KEY,
@@ -43,9 +43,10 @@ class Trie(NamedTuple):
     longest_stem: int
 
 
-def build_trie(entries: Sequence[Entry], kinds: np.ndarray) -> tuple[Trie, np.ndarray]:
+def build_trie(entries: Sequence[Entry], kinds: np.ndarray, language: Language) -> tuple[Trie, np.ndarray]:
     """The trie, and for each entry the one that hides it by having the same spelling, or -1."""
-    terms = tokenize([entry.term.removesuffix("*") if entry.kind is Kind.STEM else entry.term for entry in entries])
+    spellings = [entry.term.removesuffix("*") if entry.kind is Kind.STEM else entry.term for entry in entries]
+    terms = tokenize(spellings, language)
     vocabulary = terms.vocabulary
     capitals = (terms.marks & _CASE) * (kinds[terms.posts] == _NAME) * (terms.kinds != Token.HANDLE)
     is_stretched = np.bincount(terms.posts, terms.marks & STRETCHED, len(entries)) > 0

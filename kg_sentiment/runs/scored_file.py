@@ -23,5 +23,5 @@ def _score(lexicon: Lexicon, chunk: Chunk) -> pl.DataFrame:
 def write_scores(stream: Stream, lexicon: Lexicon, path: str | os.PathLike[str] | None) -> None:
     """Write every row with its scores, to standard output if there is no path."""
     with TableWriter(path) as writer:
-        for rows in stream.map(partial(_score, lexicon), "Scoring"):
+        for rows in stream.in_language(lexicon.language).map(partial(_score, lexicon), "Scoring"):
             writer.write(rows)

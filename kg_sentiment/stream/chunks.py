@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -13,7 +13,7 @@ import polars as pl
 from kg_sentiment.errors import InputError
 from kg_sentiment.stream.cluster import map_on_cluster
 from kg_sentiment.tables import PostsFile, open_posts
-from kg_sentiment.text import Corpus, Posts, as_texts, in_chunks, map_in_threads, tokenize
+from kg_sentiment.text import ENGLISH, Corpus, Language, Posts, as_texts, in_chunks, map_in_threads, tokenize
 from kg_sentiment.text.posts import CHUNK_POSTS
 
 if TYPE_CHECKING:
@@ -27,13 +27,14 @@ class Chunk:
     texts: list[str | None] | pl.Series
     table: pl.DataFrame | None = None  # all columns, if the posts come from a file
     first_row: int = 0  # in the whole stream, from 0
+    language: Language = ENGLISH
     _corpus: Corpus | None = None
 
     @property
     def corpus(self) -> Corpus:
         # Not a cached_property: before Python 3.12, its one lock would let only one thread tokenise at a time.
-        if self._corpus is None:
-            self._corpus = tokenize(self.texts, first_row=self.first_row)
+        if self._corpus is None or self._corpus.language is not self.language:
+            self._corpus = tokenize(self.texts, self.language, first_row=self.first_row)
         return self._corpus
 
 
@@ -44,12 +45,17 @@ class Stream:
     columns: Sequence[str] = ()
     text_column: str | None = None
     client: "Client | None" = None
+    language: Language = ENGLISH
+
+    def in_language(self, language: Language) -> "Stream":
+        """The same posts, to be tokenised as this language."""
+        return replace(self, language=language)
 
     def chunks(self) -> Iterator[Chunk]:
         """One pass over the posts. Each chunk knows the row of its first post."""
         first_row = 0
         for chunk in self.read():
-            chunk.first_row = first_row
+            chunk.first_row, chunk.language = first_row, self.language
             yield chunk
             first_row += len(chunk.texts)
 

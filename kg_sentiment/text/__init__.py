@@ -1,8 +1,17 @@
 """Posts in, integer-coded corpus out. This package knows no lexicon and no graph."""
 
 from kg_sentiment.text.corpus import Corpus, Vocabulary, tokenize
-from kg_sentiment.text.english import english
+from kg_sentiment.text.language import ENGLISH, Language
+from kg_sentiment.text.merging import concatenate, distinct_sample
 from kg_sentiment.text.patterns import Token
 from kg_sentiment.text.posts import Posts, as_texts, in_chunks, map_in_threads
 
-__all__ = ["Corpus", "Posts", "Token", "Vocabulary", "as_texts", "english", "in_chunks", "map_in_threads", "tokenize"]
+
+def english() -> Language:
+    return ENGLISH
+
+
+__all__ = [
+    "ENGLISH", "Corpus", "Language", "Posts", "Token", "Vocabulary", "as_texts", "concatenate", "distinct_sample",
+    "in_chunks", "map_in_threads", "tokenize",
+]  # fmt: skip

@@ -11,6 +11,8 @@ from numba import njit
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
+from kg_sentiment.arrays import bounds_from
+
 Function = TypeVar("Function", bound=Callable)
 
 
@@ -25,20 +27,14 @@ class _KernelCache(FunctionCache):
 
     def _index_key(self, sig: Any, codegen: Any) -> Any:
         # numba watches only the kernel's own file, and would run stale code after an update to a step.
-        return super()._index_key(sig, codegen), _source_checksum()
+        return super()._index_key(sig, codegen), _source_checksum(Path(self._py_func.__code__.co_filename).parent)
 
 
 @cache
-def _source_checksum() -> int:
-    here = Path(__file__).parent
-    return zlib.crc32(
-        b"".join(
-            path.read_bytes()
-            for path in sorted(
-                [*here.glob("*.py"), *(here.parent / "lexicon" / name for name in ("entries.py", "matching.py"))]
-            )
-        )
-    )
+def _source_checksum(folder: Path) -> int:
+    """Of the steps and constants that a kernel in this folder can use: those beside it, and those of this package."""
+    sources = sorted({*folder.glob("*.py"), *Path(__file__).parent.glob("*.py")})
+    return zlib.crc32(b"".join(path.read_bytes() for path in sources))
 
 
 def kernel(function: Function) -> Function:
@@ -127,9 +123,7 @@ def code_points(text: str) -> np.ndarray:
 
 def bounds_of(texts: list[str]) -> np.ndarray:
     """Where each text starts in their concatenation, and where the last one ends."""
-    bounds = np.zeros(len(texts) + 1, np.int64)
-    np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)), out=bounds[1:])
-    return bounds
+    return bounds_from(np.fromiter(map(len, texts), np.int64, len(texts)))
 
 
 def text_keys(texts: list[str]) -> np.ndarray:

@@ -18,14 +18,10 @@ from kg_sentiment.text.compiled import (
     step,
     text_keys,
 )
-from kg_sentiment.text.english import english
+from kg_sentiment.text.language import Language
 from kg_sentiment.text.patterns import Token, run_end
 
 URL_TERM = "http://"
-CONTRACTIONS = [
-    stem + "n't"
-    for stem in "ai are ca could did does do had has have is might must need sha should was were wo would".split()
-]
 LONGEST_SPLIT = 48
 _URL_LETTERS = code_points(URL_TERM).copy()
 _LONGEST_WORD = 20
@@ -42,9 +38,10 @@ class Dictionary(NamedTuple):
 
 
 @cache
-def dictionary() -> Dictionary:
-    bare = [word.replace("'", "") for word in CONTRACTIONS]
-    return Dictionary(key_table(text_keys(english().words)), english().zipfs, key_table(text_keys(bare)))
+def dictionary(tag: str) -> Dictionary:
+    language = Language.of(tag)
+    bare = [word.replace("'", "") for word in language.contractions]
+    return Dictionary(key_table(text_keys(language.words)), language.zipfs, key_table(text_keys(bare)))
 
 
 @step

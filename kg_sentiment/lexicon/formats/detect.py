@@ -10,7 +10,7 @@ from kg_sentiment.lexicon.entries import Entry, kind_of
 from kg_sentiment.lexicon.formats import published
 from kg_sentiment.lexicon.formats.cells import mean_by_term, score_of_shares
 from kg_sentiment.lexicon.formats.contents import Contents
-from kg_sentiment.lexicon.formats.languages import language_of, with_negators
+from kg_sentiment.lexicon.formats.languages import language_of
 from kg_sentiment.lexicon.formats.native import BEYOND_EDITING, VERSION_KEY, read_as_written, read_settings, settings_of
 from kg_sentiment.lexicon.formats.sentistrength import is_sentistrength, read_sentistrength
 from kg_sentiment.lexicon.formats.table import read_entries, read_rows
@@ -99,8 +99,8 @@ def _read_table(grid: Grid) -> Contents:
     if len(entries) >= 20 and all(entry.score > 0 for entry in entries):
         logger.warning("%s has no negative score. If its scale has a midpoint, subtract that first.", grid.name)
     stated = _settings_of_format(grid) | stated
-    language = stated.setdefault("language", language_of(entries))
-    return Contents(with_negators(language, entries), stated)
+    stated.setdefault("language", language_of(entries))
+    return Contents(entries, stated)
 
 
 def _settings_of_format(grid: Grid) -> dict[str, Any]:

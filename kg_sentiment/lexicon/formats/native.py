@@ -95,6 +95,8 @@ def _entry_as_written(row: list[str], names: list[str]) -> Entry:
 
 
 def settings_of(stated: dict[str, Any], file_name: str) -> Settings:
+    if VERSION_KEY in stated and stated.get("language", "en") != "en":
+        stated = {"spelling_repairs": "en", **stated}  # a file without this line was scored with English repairs
     try:
         return Settings(**{key: value for key, value in stated.items() if key != VERSION_KEY})
     except InputError as error:

@@ -7,7 +7,6 @@ from pathlib import Path
 from kg_sentiment.lexicon.entries import Entry, Settings, kind_of
 from kg_sentiment.lexicon.formats.cells import bad_row, mean_by_term, number_in
 from kg_sentiment.lexicon.formats.contents import Contents
-from kg_sentiment.lexicon.formats.languages import with_negators
 from kg_sentiment.lexicon.function_words import function_words
 from kg_sentiment.tables.source import Source
 
@@ -92,7 +91,7 @@ def sentix_scores(source: Source) -> dict[str, float]:
 def wordnet_lexicon(scores: dict[str, float], language: str) -> Contents:
     """WordNet joins a phrase with underscores."""
     spaced = {term.replace("_", " ").strip(): score for term, score in scores.items()}
-    entries = with_negators(language, _entries(spaced, language))
+    entries = _entries(spaced, language)
     return Contents(entries, {"language": language, "scale": 1.0, "neutral_prior": FAINT}, drops_duplicates=True)
 
 

@@ -1,0 +1,67 @@
+"""The word lists of English, all model-written. `english.tsv` has its word statistics."""
+
+CONTRACTIONS = tuple(
+    stem + "n't"
+    for stem in "ai are ca could did does do had has have is might must need sha should was were wo would".split()
+)
+NEGATORS = (
+    *CONTRACTIONS,
+    *"not no never none nothing nobody nowhere neither nor cannot without hardly barely scarcely rarely seldom".split(),
+    *("n't", "non", "far from", "w/o", "no longer"),
+)
+_INTENSIFIERS = """absolutely completely deeply entirely especially extremely hella highly hugely incredibly majorly
+    most particularly quite really remarkably so soo such terribly thoroughly too totally truly utterly very""".split()
+_DOWNTONERS = [*"almost fairly kinda marginally mildly partly slightly somewhat sorta".split(), "kind of", "sort of"]
+BOOSTERS = dict.fromkeys(_INTENSIFIERS, 0.3) | dict.fromkeys(_DOWNTONERS, -0.4)
+CONTRASTS = ("but", "however")
+CONJUNCTIONS = (
+    *("and", "&", "because", "cause", "cuz", "since", "until", "unless", "while", "although", "though"),
+    *("not only", "not just", "no doubt", "no matter", "no wonder", "nothing but", "or not"),  # these negate nothing
+)
+
+_PEOPLES = """
+    afghan african albanian algerian american angolan arab arabian arabic argentine argentinian armenian asian
+    aussie australian austrian azerbaijani bangladeshi belarusian belgian bengali bolivian bosnian brazilian brit
+    british briton bulgarian burmese cambodian cameroonian canadian caribbean catalan chilean chinese colombian
+    congolese croatian cuban cypriot czech dane danish dominican dutch ecuadorian egyptian emirati english eritrean
+    estonian ethiopian european filipina filipino finn finnish french georgian german ghanaian greek guatemalan
+    haitian hawaiian honduran hungarian icelandic indian indonesian iranian iraqi irish israeli italian jamaican
+    japanese jordanian kazakh kenyan korean kurd kurdish kuwaiti latvian lebanese liberian libyan lithuanian
+    macedonian malaysian maltese mexican moldovan mongolian moroccan nepalese nepali nicaraguan nigerian norwegian
+    pakistani palestinian panamanian persian peruvian pole polish portuguese punjabi qatari rican romanian russian
+    rwandan salvadoran saudi scandinavian scot scottish senegalese serb serbian singaporean slav slavic slovak
+    slovenian somali somalian spaniard spanish sudanese swede swedish swiss syrian taiwanese tamil tanzanian thai
+    tibetan tunisian turk turkish ugandan ukrainian uruguayan uyghur uzbek venezuelan vietnamese welsh yemeni
+    zambian zimbabwean aboriginal aborigine biracial black brown caucasian ethnic ethnicity gypsies gypsy hispanic
+    indigenous inuit latina latino latinx maori minorities minority multiracial native race racial roma romani
+    tribal white blackness caste colored emigration interracial moor multicultural paddy racially soviet yank asylum
+    foreign foreigner immigrant immigration migrant refugee undocumented
+"""
+_FAITHS = """
+    agnostic amish anglican atheism atheist baptist buddhism buddhist catholic catholicism christian christianity
+    church evangelical hijab hindu hinduism imam islam islamic jain jew jewish judaism koran lutheran methodist
+    mormon moslem mosque muslim orthodox pagan presbyterian priest protestant quaker quran rabbi religion religious
+    shia shiite sikh sikhism sunni synagogue zionist believer caliph chapel churches devout evangelist monk nun
+    paganism puritan shaman sharia temple worshiper worshipper
+"""
+_GENDERS = """
+    boy boyfriend brother dad daughter father female feminine feminism feminist gender gentleman gentlemen girl
+    girlfriend guy he he'd he'll her hers herself him himself his husband ladies lady male man masculine men mom
+    mother mum she she'd she'll sister son wife wives woman women aunt bride bro daddies daddy dude gal girlie girly
+    granddad granddaughter grandfather grandma grandmother grandpa grandson mama momma mommies mommy mummy nephew
+    niece schoolboy schoolgirl stepdad stepfather stepmother uncle wifey homo straight asexual bisexual cisgender
+    gay heterosexual homosexual homosexuality intersex lesbian lgbt lgbtq nonbinary pansexual queer trans
+    transgender transsexual
+"""
+_OTHERS = """
+    autism autistic blind deaf disabilities disability disabled handicapped wheelchair blindness deafness handicap
+    adolescent boomer elderly millennial pensioner senior teen teenage teenager youth anarchist capitalist communism
+    conservatism gop leftist nationalist neocon socialism communist conservative dem democrat liberal libertarian
+    republican socialist tories tory
+"""
+
+GROUP_WORDS = frozenset(
+    word + ending * word.isalpha()
+    for word in f"{_PEOPLES} {_FAITHS} {_GENDERS} {_OTHERS}".split()
+    for ending in ("", "s")
+)

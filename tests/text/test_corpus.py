@@ -1,0 +1,51 @@
+from collections import Counter
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kg_sentiment.stream import stream_texts
+from kg_sentiment.text import concatenate, distinct_sample, tokenize
+
+POSTS = st.lists(st.none() | st.lists(st.sampled_from(["Late", "bag", "@ann", "#SoLate", ":)", "RT"])).map(" ".join))
+
+
+def contents(corpus):
+    return [
+        (corpus.texts[post], corpus.terms(post), corpus.spellings(post), corpus.rows[post], corpus.repeats[post])
+        for post in range(len(corpus))
+    ]
+
+
+def chunks(posts, size):
+    return [tokenize(posts[start : start + size], first_row=start) for start in range(0, len(posts), size)]
+
+
+@given(POSTS, st.integers(1, 5))
+def test_chunks_concatenate_to_the_whole(posts, size):
+    merged, whole = concatenate(chunks(posts, size)), tokenize(posts)
+    assert contents(merged) == contents(whole)
+    assert merged.vocabulary.terms == whole.vocabulary.terms
+    assert np.array_equal(merged.marks, whole.marks)
+
+
+@given(POSTS, st.integers(1, 5), st.integers(1, 6))
+def test_a_sample_counts_all_repeats_however_the_posts_are_cut(posts, size, most):
+    whole = tokenize(posts)
+    fingerprints = whole.fingerprints().tolist()
+    counts = Counter(fingerprints)
+    rows = sorted(fingerprints.index(fingerprint) for fingerprint in sorted(counts)[:most])
+    expected = [(*contents(whole)[row][:-1], counts[fingerprints[row]]) for row in rows]
+    assert contents(distinct_sample(chunks(posts, size), most)) == expected
+
+
+def test_tokens_and_terms_can_be_left_out():
+    corpus = tokenize(["late bag late", "", "lost bag"]).with_vocabulary(["lost", "late", "unused"])
+    assert corpus.term_counts().toarray().tolist() == [[0, 2, 0], [0, 0, 0], [1, 0, 0]]
+    assert corpus.starts.tolist() == [0, 9, 0]
+
+
+def test_rows_run_on_across_the_chunks_of_a_stream():
+    rows = [chunk.corpus.rows for chunk in stream_texts(["a"] * 10_002).chunks()]
+    assert len(rows) == 2
+    assert np.concatenate(rows).tolist() == list(range(10_002))
