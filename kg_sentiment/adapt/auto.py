@@ -77,7 +77,7 @@ def summed(lexicon: Lexicon) -> Lexicon:
 def revise_automatically(context: Context, lexicon: Lexicon, options: Options, tuning: Tuning = TUNING) -> Revision:
     """Scale and shift each term by its company. From the second iteration, entities' working priors are company too."""
     scale, unit = lexicon.settings.scale, lexicon.settings.scale / 4
-    company, kinds = Company(context, lexicon.settings), entry_kinds(context, lexicon)
+    company, kinds = Company(context), entry_kinds(context, lexicon)
     uses, is_entity, is_tag = company.uses, context.roles == Role.ENTITY, context.roles == Role.HASHTAG
 
     names = find_names(context, lexicon, kinds)
@@ -100,7 +100,7 @@ def revise_automatically(context: Context, lexicon: Lexicon, options: Options, t
     topicality = np.log1p(tuning.topic_damping * shares)
     gains = unit * np.select([is_tag, is_entity], [tuning.hashtag_gain, tuning.entity_gain], tuning.context_gain)
     gains /= np.where(is_tag | is_entity, 1, 1 + 20 * shares)  # a common word's small error adds up over many posts
-    ties = context.ties(options.stronger_tie, logarithmic=True)
+    ties = context.relatedness(options.stronger_tie, logarithmic=True)
     ceilings = np.where(kinds == Kind.NEGATOR, 0, scale)
 
     working = priors

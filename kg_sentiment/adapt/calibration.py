@@ -4,6 +4,7 @@ import numpy as np
 
 from kg_sentiment.adapt.company import Company
 from kg_sentiment.lexicon import Lexicon
+from kg_sentiment.lexicon.scoring import length_factor
 from kg_sentiment.text import english, tokenize
 
 _USUAL_WORDS = 5000
@@ -29,4 +30,4 @@ def mood_of(company: Company, priors: np.ndarray, lexicon: Lexicon) -> float:
 def post_scores(company: Company, scores: np.ndarray, length_damping: float) -> np.ndarray:
     """The scores, before any threshold, of the passages that have a match."""
     matches = company.matches(scores)
-    return (company.sums(scores) / np.sqrt(1 + length_damping * np.maximum(matches - 1, 0)))[matches > 0]
+    return company.sums(scores)[matches > 0] * length_factor(length_damping, matches[matches > 0])

@@ -150,14 +150,14 @@ def _context_words(
     context: Context, lexicon: Lexicon, revision: Revision, terms: np.ndarray, directions: np.ndarray
 ) -> list[str]:
     """For each term, the opinionated terms that occur with it more than chance and lean as its context does."""
-    priors = context.priors if revision.working_priors is None else revision.working_priors
+    priors = revision.working_priors
     distinct, firsts, rows = np.unique(terms, return_index=True, return_inverse=True)
     direction_of = np.zeros(len(context))
     direction_of[distinct] = directions[firsts]
     is_context = abs(priors) > max(lexicon.settings.neutral_prior, lexicon.settings.scale / 5)
     shares, names, found = context.support / len(context.evidence), display_names(context), []
     for block, shared in context.circles.shared_posts(distinct, is_context):
-        best = _most_telling(
+        best = _strongest_associates(
             shared.indptr, shared.indices, shared.data, context.support[block], direction_of[block], shares, priors
         )
         found += [", ".join(names[word] for word in row if word >= 0) for row in best.tolist()]
@@ -165,7 +165,7 @@ def _context_words(
 
 
 @kernel
-def _most_telling(
+def _strongest_associates(
     bounds: np.ndarray, others: np.ndarray, counts: np.ndarray, support: np.ndarray, directions: np.ndarray,
     shares: np.ndarray, priors: np.ndarray,
 ) -> np.ndarray:  # fmt: skip

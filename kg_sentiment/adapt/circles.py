@@ -47,27 +47,29 @@ class Circles:
         return map_in_threads(count, self.blocks(terms))
 
     @cached_property
-    def rarity(self) -> np.ndarray:
+    def inverse_frequency(self) -> np.ndarray:
         """log(N / N_c) for each term."""
         n_terms = self.incidence.shape[1]
         everything = self.shared_posts(np.arange(n_terms), np.ones(n_terms, bool))
         return np.log(n_terms / np.maximum(np.concatenate([np.diff(shared.indptr) for _, shared in everything]), 1))
 
-    def radii(self, terms: np.ndarray, shared: sparse.csr_array, ties: sparse.csr_array | None = None) -> np.ndarray:
-        """The radius for each count in `shared`. A tie t between two entities sets theirs to `r + t(1 − r)`."""
+    def radii(
+        self, terms: np.ndarray, shared: sparse.csr_array, relatedness: sparse.csr_array | None = None
+    ) -> np.ndarray:
+        """The radius for each count in `shared`. Two entities with relatedness t get `r + t(1 − r)`."""
         rows = np.repeat(np.arange(len(terms)), np.diff(shared.indptr))
-        radii = shared.data * self.rarity[shared.indices]
+        radii = shared.data * self.inverse_frequency[shared.indices]
         longest = np.zeros(len(terms))
         np.maximum.at(longest, rows, radii)
         radii /= longest[rows]
-        if ties is not None:
-            has_ties = np.diff(ties.indptr) > 0
-            if len(tied := np.flatnonzero(has_ties[terms][rows] & has_ties[shared.indices])):
-                radii[tied] += ties[terms[rows[tied]], shared.indices[tied]] * (1 - radii[tied])
+        if relatedness is not None:
+            is_related = np.diff(relatedness.indptr) > 0
+            if len(cells := np.flatnonzero(is_related[terms][rows] & is_related[shared.indices])):
+                radii[cells] += relatedness[terms[rows[cells]], shared.indices[cells]] * (1 - radii[cells])
         return radii
 
     def medians(
-        self, terms: np.ndarray, priors: np.ndarray, settings: Settings, ties: sparse.csr_array | None = None
+        self, terms: np.ndarray, priors: np.ndarray, settings: Settings, relatedness: sparse.csr_array | None = None
     ) -> np.ndarray:
         """The geometric median (x, y) of each term's circle; the origin for other terms and for an empty circle.
 
@@ -79,12 +81,12 @@ class Circles:
 
         def median_of(counted: tuple[np.ndarray, sparse.csr_array]) -> tuple[np.ndarray, np.ndarray]:
             block, shared = counted
-            radii = self.radii(block, shared, ties)
+            radii = self.radii(block, shared, relatedness)
             return block, geometric_medians(
                 radii * cosines[shared.indices], radii * sines[shared.indices], shared.indptr
             )
 
-        self.rarity  # noqa: B018 - counted once, before the threads need it
+        self.inverse_frequency  # noqa: B018 - counted once, before the threads need it
         for block, found in map_in_threads(median_of, self.shared_posts(terms, abs(priors) > settings.neutral_prior)):
             medians[block] = found
         return medians

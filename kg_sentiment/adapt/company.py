@@ -10,7 +10,6 @@ from scipy.sparse.linalg import LinearOperator, cg
 
 from kg_sentiment.adapt.enrichment import Context
 from kg_sentiment.adapt.evidence import IS_NEGATED
-from kg_sentiment.lexicon import Settings
 
 _MOST_SOLVER_STEPS = 15
 _OUTLIER = 4.0  # standard deviations
@@ -19,11 +18,11 @@ _OUTLIER = 4.0  # standard deviations
 class Company:
     """Sums over the posts that use each term without negating it, in standard deviations from the corpus's mean."""
 
-    def __init__(self, context: Context, settings: Settings) -> None:
-        evidence, self._settings = context.evidence, settings
+    def __init__(self, context: Context) -> None:
+        evidence = context.evidence
         is_negated = evidence.marks & IS_NEGATED > 0
-        self._plain = context.widened(evidence.matrix(evidence.factors * ~is_negated))
-        self._negated = context.widened(evidence.matrix(evidence.factors * is_negated))
+        self._plain = context.widened(evidence.matrix(evidence.weights * ~is_negated))
+        self._design = context.widened(evidence.matrix(evidence.weights))
         self._holds = sparse.csr_array(
             (np.ones(self._plain.nnz, np.float32), self._plain.indices, self._plain.indptr), self._plain.shape
         )
@@ -31,15 +30,12 @@ class Company:
         self._incidence = context.incidence
         self.uses = np.bincount(self._plain.indices, minlength=len(context)).astype(float)
 
-    def _when_negated(self, scores: np.ndarray) -> np.ndarray:
-        return scores * np.where(scores > 0, self._settings.negated_positive, self._settings.negated_negative)
-
     def sums(self, scores: np.ndarray) -> np.ndarray:
-        return self._plain @ scores + self._negated @ self._when_negated(scores)
+        return self._design @ scores
 
     def strengths(self, scores: np.ndarray) -> np.ndarray:
         """Each passage's sum of scores, with their signs left out."""
-        return self._plain @ abs(scores) + self._negated @ abs(self._when_negated(scores))
+        return abs(self._design) @ abs(scores)
 
     def matches(self, scores: np.ndarray) -> np.ndarray:
         return self._incidence @ (scores != 0).astype(np.float32)

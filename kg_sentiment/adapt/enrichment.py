@@ -63,10 +63,10 @@ class Context:
     def circles(self) -> Circles:
         return Circles(self.incidence)
 
-    def ties(self, stronger_tie: str, logarithmic: bool = False) -> sparse.csr_array | None:
-        """How closely paths tie each pair: N/M for N paths, where M is the most of any pair.
+    def relatedness(self, stronger_tie: str, logarithmic: bool = False) -> sparse.csr_array | None:
+        """How closely each pair of entities is related: N/M for N paths, where M is the most of any pair.
 
-        For "fewer" it is 1 − N/M. A pair with no path, or whose count is unknown, has no tie under either reading.
+        For "fewer" it is 1 − N/M. A pair with no path, or whose count is unknown, is unrelated under either reading.
         """
         terms = {entity.iri: term for term, entity in self.entities.items()}
         exact = self.paths.exact if self.paths else {}

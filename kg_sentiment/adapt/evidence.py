@@ -53,10 +53,12 @@ class Evidence:
     priors: np.ndarray
     # By use:
     ids: np.ndarray
-    factors: np.ndarray  # what boosters, emphasis and contrast multiply the score by
+    weights: np.ndarray  # what the scorer multiplies the score by
     marks: np.ndarray
     # By passage:
     fingerprints: np.ndarray
+    rows: np.ndarray  # of the first post that holds it, in the whole input
+    repeats: np.ndarray  # how many posts hold it
     bounds: np.ndarray
 
     def __len__(self) -> int:
@@ -147,9 +149,11 @@ def gather(
         np.concatenate(roles).astype(np.int8),
         priors[firsts[used]] * (used < first_entity) + 0.0,
         (np.cumsum(firsts >= 0, dtype=np.int32) - 1)[numbers],
-        np.where(is_entity, np.float32(1), reading.factors[tokens]),
+        np.where(is_entity, 1, reading.weights[tokens]).astype(np.float32),
         _marks_of(reading, tokens, case_tells) * ~is_entity,
         corpus.fingerprints()[posts[starts]] + places[starts].astype(np.uint64) * _PASSAGE_STRIDE,
+        corpus.rows[posts[starts]],
+        np.ones(len(starts), np.int64),
         np.append(starts, len(posts)),
     )
 
@@ -190,10 +194,10 @@ def _join(parts: list[Evidence], most: int) -> Evidence:
     ids = np.concatenate([renumbered[offset:][part.ids] for part, offset in zip(parts, term_offsets, strict=False)])
     bounds = np.cumsum(np.concatenate([[0], *(np.diff(part.bounds) for part in parts)]))
     terms, roles, priors = (joined(field)[firsts] for field in ("terms", "roles", "priors"))
-    whole = Evidence(
-        keys, terms, roles, priors, ids, joined("factors"), joined("marks"), joined("fingerprints"), bounds
-    )
-    return _select(whole, np.unique(whole.fingerprints, return_index=True)[1][:most])
+    _, kept, copies = np.unique(joined("fingerprints"), return_index=True, return_inverse=True)
+    repeats = np.bincount(copies, joined("repeats")).astype(np.int64)[copies]
+    columns = map(joined, ("weights", "marks", "fingerprints", "rows"))
+    return _select(Evidence(keys, terms, roles, priors, ids, *columns, repeats, bounds), kept[:most])
 
 
 def _select(evidence: Evidence, passages: np.ndarray) -> Evidence:
@@ -209,8 +213,10 @@ def _select(evidence: Evidence, passages: np.ndarray) -> Evidence:
         evidence.roles[is_kept],
         evidence.priors[is_kept],
         (np.cumsum(is_kept, dtype=np.int32) - 1)[ids],
-        evidence.factors[uses],
+        evidence.weights[uses],
         evidence.marks[uses],
         evidence.fingerprints[passages],
+        evidence.rows[passages],
+        evidence.repeats[passages],
         np.append(0, np.cumsum(lengths)),
     )

@@ -54,7 +54,7 @@ def _median(xs: np.ndarray, ys: np.ndarray) -> tuple[float, float]:
 
 @njit(cache=True, nogil=True)
 def geometric_medians(xs: np.ndarray, ys: np.ndarray, bounds: np.ndarray) -> np.ndarray:
-    """For each group of points, the point with the least sum of distances to them; the origin for an empty group.
+    """For each circle of points, the point with the least sum of distances to them; the origin for an empty circle.
 
     Group i holds the points from `bounds[i]` up to `bounds[i + 1]`. This is Weiszfeld's iteration with Vardi and
     Zhang's (2000) step for an estimate that lands on a point. Each step is linear in the points.
@@ -63,7 +63,7 @@ def geometric_medians(xs: np.ndarray, ys: np.ndarray, bounds: np.ndarray) -> np.
     [[1.0, 0.0]]
     """
     medians = np.empty((len(bounds) - 1, 2))
-    for group in range(len(medians)):
-        start, end = bounds[group], bounds[group + 1]
-        medians[group, 0], medians[group, 1] = _median(xs[start:end], ys[start:end])
+    for circle in range(len(medians)):
+        start, end = bounds[circle], bounds[circle + 1]
+        medians[circle, 0], medians[circle, 1] = _median(xs[start:end], ys[start:end])
     return medians

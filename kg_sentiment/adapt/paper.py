@@ -15,8 +15,8 @@ from kg_sentiment.adapt.rules import RULE_NAMES, apply_rules, step_of, threshold
 from kg_sentiment.lexicon import Lexicon, Settings
 
 NEUTRAL_REGION = 0.05  # a median this near the x axis has no sentiment
-_LEAST_LEAD = 2 / 3  # a context is one-sided if five in six of its opinions agree
-_DOUBT = 3  # added to the opinions around a new word, so that it needs six even with no dissent
+_LEAST_MAJORITY = 2 / 3  # a context is one-sided if five in six of its opinions agree
+_PSEUDOCOUNT = 3  # added to the opinions around a new word, so that it needs six even with no dissent
 _LEAST_PMI_SHARE = 0.5  # of a word's posts
 
 
@@ -49,19 +49,19 @@ def _is_one_sided(context: Context, priors: np.ndarray, sides: np.ndarray, setti
     """Whether a term's posts bear out its side: they hold opinions as a rule, and few of the other side."""
     votes, holds = np.sign(priors) * (abs(priors) > settings.neutral_prior), context.incidence
     lead, cast = (holds.T @ (holds @ own) - context.support * own for own in (votes, abs(votes)))
-    return sides * lead >= _LEAST_LEAD * (np.maximum(cast, context.support) + _DOUBT)
+    return sides * lead >= _LEAST_MAJORITY * (np.maximum(cast, context.support) + _PSEUDOCOUNT)
 
 
 def revise_by_circles(context: Context, lexicon: Lexicon, options: Options) -> Revision:
     settings, circles, priors = lexicon.settings, context.circles, context.priors
     is_listed, is_entity, is_subtype = (context.roles == role for role in (Role.ENTRY, Role.ENTITY, Role.SUBTYPE))
-    is_thing = np.diff(context.membership.indptr) > 0  # such as a disease, for which its subtype can vouch
-    is_thing[[term for term, entity in context.entities.items() if entity.is_name]] = False
-    is_supported = is_listed | is_thing | (context.support >= LEAST_SUPPORT)
+    is_typed_concept = np.diff(context.membership.indptr) > 0  # such as a disease, whose subtype is evidence too
+    is_typed_concept[[term for term, entity in context.entities.items() if entity.is_name]] = False
+    is_supported = is_listed | is_typed_concept | (context.support >= LEAST_SUPPORT)
     terms = np.flatnonzero(is_supported | is_entity | is_subtype)
     # The mode decides only what is written, so every iteration both updates and expands.
     is_open = may_change(context, lexicon, replace(options, mode="both")) & is_supported
-    ties = context.ties(options.stronger_tie)
+    relatedness = context.relatedness(options.stronger_tie)
 
     revision = Revision.unchanged(context)
     working = priors
@@ -70,13 +70,13 @@ def revise_by_circles(context: Context, lexicon: Lexicon, options: Options) -> R
         working = np.where(is_subtype, own, priors)
     for iteration in range(options.iterations if options.method == "relations" else 1):
         revision.working_priors = working
-        medians = circles.medians(terms, working, settings, ties if iteration else None)
+        medians = circles.medians(terms, working, settings, relatedness if iteration else None)
         # The rules start from the original prior each time, or each iteration would step the same terms again.
         scores, rules = apply_rules(priors, contextual_scores(medians, is_listed, settings), is_listed, settings)
         is_one_sided = _is_one_sided(context, working, np.sign(scores), settings)
-        is_vouched_for = is_thing & (scores * (context.membership @ working) > 0)
-        scores = np.where(is_vouched_for & ~is_one_sided, np.sign(scores) * _weakest_opinion(settings), scores)
-        is_doubtful = ~(is_one_sided | is_vouched_for | is_listed | is_subtype)
+        agrees_with_subtype = is_typed_concept & (scores * (context.membership @ working) > 0)
+        scores = np.where(agrees_with_subtype & ~is_one_sided, np.sign(scores) * _weakest_opinion(settings), scores)
+        is_doubtful = ~(is_one_sided | agrees_with_subtype | is_listed | is_subtype)
         # A doubtful word only leans, as a flipped one does: it gets a sign, and a strength that counts as neutral.
         leanings = np.where(context.roles == Role.WORD, np.sign(scores) * settings.neutral_prior + 0.0, priors)
         scores = np.where(is_open, np.where(is_doubtful, leanings, scores), priors)

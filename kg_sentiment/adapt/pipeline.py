@@ -10,12 +10,11 @@ import polars as pl
 
 from kg_sentiment.adapt.auto import revise_automatically, summed
 from kg_sentiment.adapt.changes import CHANGE_COLUMNS, change_table, display_names, revised_entries, with_revisions
-from kg_sentiment.adapt.circles import angles_of
 from kg_sentiment.adapt.enrichment import Context
 from kg_sentiment.adapt.evidence import Evidence, Role, gather, merge
 from kg_sentiment.adapt.options import Options
 from kg_sentiment.adapt.paper import revise_by_circles, revise_by_pmi
-from kg_sentiment.adapt.revision import Revision, is_group
+from kg_sentiment.adapt.revision import Revision, is_group_word
 from kg_sentiment.counts import Counts
 from kg_sentiment.entities import EntityTally, count_surfaces, entity_table
 from kg_sentiment.errors import InputError, SettingError
@@ -60,14 +59,14 @@ class Adaptation:
             context.support,
             context.priors,
             self.revision.contexts.round(6) + 0.0,
-            is_group(context, self.prior),
+            is_group_word(context, self.prior),
             np.where(context.roles >= Role.ENTITY, context.terms, np.array(None)).tolist(),
         )
         table = pl.DataFrame(dict(zip(schema, columns, strict=True)), schema)
         return table.filter(pl.col("role") != "handle").sort("support", "term", "iri", descending=[True, False, False])
 
     @property
-    def groups(self) -> pl.DataFrame:
+    def group_words(self) -> pl.DataFrame:
         """How the corpus speaks around words for groups of people, which the lexicon leaves neutral."""
         found = self.contexts.filter("is_group", pl.col("support") >= _LEAST_GROUP_SUPPORT)
         return found.select("term", "support", pl.col("context").round(2))
@@ -76,38 +75,6 @@ class Adaptation:
         """Sentiment by entity, from a tally made with the adapted lexicon, with each entity's contextual score."""
         table = entity_table(tally, self.links.entities if self.links else [], self.paths.exact if self.paths else None)
         return table.join(self.contexts.select("iri", "context"), "iri", "left", maintain_order="left")
-
-    def circles(self, terms: list[str]) -> dict[str, pl.DataFrame]:
-        """The SentiCircle of each term that the corpus holds: `term`, `posts`, `prior`, `radius` and `angle`.
-
-        The paper's methods spread the priors over the whole circle. `auto` uses its right half, and plain counts.
-        """
-        if self.context is None or self.revision is None:
-            return {}
-        context, settings, names = self.context, self.prior.settings, display_names(self.context)
-        priors = context.priors if self.revision.working_priors is None else self.revision.working_priors
-        asked, wanted = set(terms), {}
-        for place in np.argsort(context.roles, kind="stable").tolist():  # a word wins over an entity spelt alike
-            if names[place] in asked:
-                asked.remove(names[place])
-                wanted[place] = names[place]
-        circles, found, is_auto = context.circles, {}, self.options.method == "auto"
-        ties = None if is_auto else context.ties(self.options.stronger_tie)
-        angles = np.pi / 2 * priors / settings.scale if is_auto else angles_of(priors, settings)
-        for block, shared in circles.shared_posts(np.array(list(wanted), int), abs(priors) > settings.neutral_prior):
-            radii = shared.data if is_auto else circles.radii(block, shared, ties)
-            for row, term in enumerate(block):
-                cells = slice(shared.indptr[row], shared.indptr[row + 1])
-                others = shared.indices[cells]
-                points = {
-                    "term": pl.Series(names[others].tolist(), dtype=pl.String),
-                    "posts": shared.data[cells].astype(np.int64),
-                    "prior": priors[others],
-                    "radius": radii[cells] / (radii[cells].max(initial=1) if is_auto else 1.0),
-                    "angle": angles[others],
-                }
-                found[wanted[term]] = pl.DataFrame(points).sort("radius", "term", descending=[True, False])
-        return found
 
 
 def adapt(stream: Stream, lexicon: Lexicon, options: Options, links: LinkedCorpus | None = None) -> Adaptation:
@@ -119,7 +86,9 @@ def adapt(stream: Stream, lexicon: Lexicon, options: Options, links: LinkedCorpu
 
     if options.method == "auto":
         lexicon = summed(lexicon)
-    evidence, surfaces = _read(stream, lexicon, links if options.learns_from_graph else None)
+    evidence, surfaces = _read(
+        stream, lexicon.with_settings(length_damping=0.0), links if options.learns_from_graph else None
+    )
     entities = links.entities if links else []
     context = Context.of(evidence, entities, with_subtypes=options.method in ("auto", "concepts"))
     if links and options.counts_paths:

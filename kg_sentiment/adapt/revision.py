@@ -22,15 +22,17 @@ class Revision:
     scores: np.ndarray  # the prior, where nothing changed
     rules: np.ndarray  # the name of what changed it, or ""
     contexts: np.ndarray  # the contextual sentiment, on the lexicon's scale
+    working_priors: np.ndarray  # the priors from which the last circles were drawn
     reasons: np.ndarray | None = None  # in words, where the rule's name does not say it all
     errors: np.ndarray | None = None  # the standard error of the new score
-    working_priors: np.ndarray | None = None  # the priors from which the last circles were drawn
     names: dict[str, int] = field(default_factory=dict)  # of two words, with their uses: to be hidden from scoring
     settings: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
     def unchanged(cls, context: Context) -> "Revision":
-        return cls(context.priors.copy(), np.full(len(context), "", dtype=object), np.zeros(len(context)))
+        return cls(
+            context.priors.copy(), np.full(len(context), "", dtype=object), np.zeros(len(context)), context.priors
+        )
 
 
 def holding_any(terms: np.ndarray, words: frozenset[str] | set[str]) -> np.ndarray:
@@ -40,7 +42,7 @@ def holding_any(terms: np.ndarray, words: frozenset[str] | set[str]) -> np.ndarr
     return np.bincount(corpus.posts, is_wanted[corpus.ids], len(terms)) > 0
 
 
-def is_group(context: Context, lexicon: Lexicon) -> np.ndarray:
+def is_group_word(context: Context, lexicon: Lexicon) -> np.ndarray:
     """Which terms are words for a group of people, or hashtags that hold one."""
     found = np.zeros(len(context), bool)
     if lexicon.settings.language == "en":
@@ -72,4 +74,4 @@ def may_change(
     pinned = {entry.term.lower() for entry in lexicon if entry.pinned}
     for term, entity in context.entities.items():
         is_open[term] &= entity.label.lower() not in pinned
-    return is_open & ~is_group(context, lexicon)
+    return is_open & ~is_group_word(context, lexicon)

@@ -1,15 +1,19 @@
 """From matched terms to a post's score: negation, boosters, contrast, emphasis and the decision rule."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from numba.extending import register_jitable
 
 from kg_sentiment.lexicon.entries import Kind, Settings
 from kg_sentiment.lexicon.matching import KIND_CODES
 from kg_sentiment.text import Corpus, Token
 from kg_sentiment.text.compiled import ABSENT, kernel, step
 from kg_sentiment.text.scanner import ALL_CAPITALS, IN_HASHTAG, NEW_LINE, STRETCHED
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 LABELS = np.array(["neutral", "positive", "negative"], dtype=object)  # indexed by 0, 1 and -1
 DECIMALS = 4
@@ -21,6 +25,7 @@ NEGATED, BOOSTED, EMPHASISED, CONTRASTED, OPENS_CLAUSE = 1, 2, 4, 8, 16
 _NAME, _NEGATOR, _BOOSTER = KIND_CODES[Kind.NAME], KIND_CODES[Kind.NEGATOR], KIND_CODES[Kind.BOOSTER]
 _CONTRAST, _CONJUNCTION = KIND_CODES[Kind.CONTRAST], KIND_CODES[Kind.CONJUNCTION]
 _ROUNDING = 10.0**DECIMALS
+_LEAST_BOOST, _MOST_BOOST = 0.2, 2.0  # the range of the factor that a run of boosters can reach
 
 
 class Rules(NamedTuple):
@@ -56,25 +61,44 @@ class Reading:
     spans: np.ndarray  # the tokens that the match takes; 1 where there is none, and 0 within another's
     factors: np.ndarray  # what multiplies a score here: boosters, emphasis and contrast, but not negation
     effects: np.ndarray  # the bits above
-    contributions: np.ndarray
+    weights: np.ndarray  # all that multiplies a score here: the factors, negation and length damping
+    contributions: np.ndarray  # the weight times the entry's score
     # By post:
     offsets: np.ndarray  # minus the threshold; under the rule "strongest", the floor of a side with no term
     scores: np.ndarray
     classes: np.ndarray  # 1, 0 or -1
     matches: np.ndarray  # how many terms with a score it holds
 
+    def design_matrix(self, n_entries: int) -> "sparse.csr_array":
+        """Posts by entries, holding the summed weights: `matrix @ lexicon.scores + offsets` is each post's score.
+
+        Under the rule "sum" that holds for other strengths of the scored terms too, so a linear model can fit them.
+        """
+        from scipy import sparse
+
+        tokens = np.flatnonzero(self.entries != ABSENT)
+        cells = self.corpus.posts[tokens], self.entries[tokens]
+        return sparse.csr_array((self.weights[tokens], cells), (len(self.corpus), n_entries))
+
+
+@register_jitable
+def length_factor(length_damping: float, matches: Any) -> Any:
+    """What multiplies the sum of a post's terms: 1 / √(1 + damping × (matches − 1))."""
+    return 1 / np.sqrt(1 + length_damping * (matches - 1))
+
 
 @step
 def _weigh_post(
     rules: Rules, token_kinds: np.ndarray, is_period: np.ndarray, ids: np.ndarray, marks: np.ndarray,
-    entries: np.ndarray, spans: np.ndarray, factors: np.ndarray, effects: np.ndarray, values: np.ndarray,
+    entries: np.ndarray, spans: np.ndarray, factors: np.ndarray, effects: np.ndarray, weights: np.ndarray,
+    values: np.ndarray,
 ) -> int:  # fmt: skip
-    """Fill in each token's factor, effects and value, and return the number of matches."""
+    """Fill in each token's factor, effects, weight and value before damping, and return the number of matches."""
     matches = sentence = 0
     negator, reach, boost, weight = ABSENT, 0.0, 0.0, 1.0
     opens_clause, is_in_hashtag = True, False
     for token in range(len(ids)):
-        factors[token] = effects[token] = values[token] = 0
+        factors[token] = effects[token] = weights[token] = values[token] = 0
         if spans[token] == 0:
             continue
         entry, token_kind = entries[token], token_kinds[ids[token]]
@@ -94,6 +118,7 @@ def _weigh_post(
         if kind == _CONTRAST and rules.contrast:
             for earlier in range(sentence, token):
                 factors[earlier] *= (1 - rules.contrast) / weight
+                weights[earlier] *= (1 - rules.contrast) / weight
                 values[earlier] *= (1 - rules.contrast) / weight
                 effects[earlier] |= CONTRASTED
             sentence, weight = token, 1 + rules.contrast
@@ -111,18 +136,19 @@ def _weigh_post(
         effects[token] |= CONTRASTED * (weight != 1)
         is_opinionated = abs(score) > rules.neutral_prior
         if not rules.is_strongest:
-            factors[token] *= min(max(1 + boost, 0.2), 2.0)
+            factors[token] *= min(max(1 + boost, _LEAST_BOOST), _MOST_BOOST)
         elif is_opinionated:
             score = np.sign(score) * max(abs(score) + boost, 0.0)
         else:
             score = 0.0
         matches += score != 0
+        negation = 1.0
         if is_negated:
             # The "no" of "no fuss" is no complaint. The farther off a term is, the stronger it must be to say so.
             if score < -rules.neutral_prior * (rules.negation_window - reach + 1):
-                values[negator] = factors[negator] = 0
-            score *= rules.negated_positive if score > 0 else rules.negated_negative
-        values[token] = factors[token] * score
+                values[negator] = weights[negator] = factors[negator] = 0
+            negation = rules.negated_positive if score > 0 else rules.negated_negative
+        weights[token], values[token] = factors[token] * negation, factors[token] * (score * negation)
 
         if kind == _NEGATOR:
             negator, reach, boost = token, rules.negation_window, 0.0
@@ -159,20 +185,23 @@ def _score(
         first = letters[letter_bounds[term]]
         is_period[term] = first == ord(".") or first == ord("!") or first == ord("?")
     n_posts = len(bounds) - 1
-    factors, effects, values = np.empty(len(ids), np.float32), np.empty(len(ids), np.uint8), np.empty(len(ids))
+    factors, effects = np.empty(len(ids), np.float32), np.empty(len(ids), np.uint8)
+    weights, values = np.empty(len(ids)), np.empty(len(ids))
     offsets, scores = np.empty(n_posts), np.empty(n_posts)
     classes, matches = np.empty(n_posts, np.int8), np.empty(n_posts, np.int32)
     for post in range(n_posts):
         a, b = bounds[post], bounds[post + 1]
         matches[post] = _weigh_post(
             rules, token_kinds, is_period, ids[a:b], marks[a:b], entries[a:b], spans[a:b],
-            factors[a:b], effects[a:b], values[a:b],
+            factors[a:b], effects[a:b], weights[a:b], values[a:b],
         )  # fmt: skip
         if not matches[post]:
             offsets[post] = scores[post] = classes[post] = 0
+            for token in range(a, b if rules.is_strongest else a):
+                weights[token] = 0
             continue
         total = offsets[post] = (_keep_strongest(values[a:b]) if rules.is_strongest else 0.0) - rules.threshold
-        damping = 1 / np.sqrt(1 + rules.length_damping * (matches[post] - 1))
+        damping = length_factor(rules.length_damping, matches[post])
         strongest = negation = 0.0
         for token in range(a, b):
             if entries[token] != ABSENT:
@@ -182,11 +211,15 @@ def _score(
                 strongest = max(strongest, abs(values[token] + negation * (effects[token] & NEGATED)))
                 values[token] *= damping
                 total += values[token]
+                if rules.is_strongest and rules.scores[entries[token]]:  # boosters add, and only one term a side counts
+                    weights[token] = values[token] / rules.scores[entries[token]]
+                else:
+                    weights[token] *= damping
         score = scores[post] = np.rint(total * _ROUNDING) / _ROUNDING + 0.0
         band = rules.neutral_band * (1 + rules.band_tilt * np.sign(score))
         is_neutral = (2 * strongest + abs(score)) / 3 <= band or (score == 0 and not rules.is_strongest)
         classes[post] = 0 if is_neutral else 1 if score > 0 else -1
-    return factors, effects, values, offsets, scores, classes, matches
+    return factors, effects, weights, values, offsets, scores, classes, matches
 
 
 def score_matches(rules: Rules, corpus: Corpus, entries: np.ndarray, spans: np.ndarray) -> Reading:

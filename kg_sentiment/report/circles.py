@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
+from kg_sentiment.adapt.changes import display_names
+from kg_sentiment.adapt.circles import angles_of
 from kg_sentiment.adapt.median import geometric_medians
 from kg_sentiment.adapt.pipeline import Adaptation
 
@@ -31,33 +32,50 @@ def frame_of(adaptation: Adaptation) -> Frame:
     context, revision, settings = adaptation.context, adaptation.revision, adaptation.prior.settings
     if adaptation.options.method != "auto" or context is None or revision is None:
         return Frame(False, None)
-    priors = context.priors if revision.working_priors is None else revision.working_priors
+    priors = revision.working_priors
     weights = context.support * (abs(priors) > settings.neutral_prior)
-    return Frame(True, _direction(weights @ np.exp(0.5j * np.pi * priors / settings.scale)))
+    return Frame(True, _direction(weights @ np.exp(1j * _half_angles(priors, settings.scale))))
 
 
 def circles_of(adaptation: Adaptation, terms: list[str]) -> dict[str, Circle]:
     """The circle of each term that has any opinionated context. SO-PMI uses none."""
-    if adaptation.options.method == "so-pmi":
+    context, revision, settings = adaptation.context, adaptation.revision, adaptation.prior.settings
+    if adaptation.options.method == "so-pmi" or context is None or revision is None:
         return {}
-    is_half = adaptation.options.method == "auto"
-    return {term: _laid_out(points, is_half) for term, points in adaptation.circles(terms).items() if len(points)}
+    names, asked = display_names(context), set(terms)
+    # A word wins over an entity spelt alike, so it comes last.
+    places = {names[place]: place for place in np.argsort(context.roles, kind="stable")[::-1] if names[place] in asked}
+    priors, is_half = revision.working_priors, adaptation.options.method == "auto"
+    angles = _half_angles(priors, settings.scale) if is_half else angles_of(priors, settings)
+    relatedness = context.relatedness(adaptation.options.stronger_tie)
+    wanted, found = np.array(list(places.values()), int), {}
+    for block, shared in context.circles.shared_posts(wanted, abs(priors) > settings.neutral_prior):
+        radii = shared.data if is_half else context.circles.radii(block, shared, relatedness)
+        for term, start, end in zip(block, shared.indptr, shared.indptr[1:], strict=False):
+            if end > start:
+                others, lengths = shared.indices[start:end], radii[start:end].astype(float)
+                lengths /= lengths.max() if is_half else 1.0
+                found[names[term]] = _laid_out(names[others], lengths, angles[others], is_half)
+    return found
 
 
-def _laid_out(table: pl.DataFrame, is_half: bool) -> Circle:
-    radii, angles = table["radius"].to_numpy(), table["angle"].to_numpy()
+def _half_angles(priors: np.ndarray, scale: float) -> np.ndarray:
+    """The paper's methods spread the priors over the whole circle, and `auto` over its right half."""
+    return np.pi / 2 * priors / scale
+
+
+def _laid_out(names: np.ndarray, radii: np.ndarray, angles: np.ndarray, is_half: bool) -> Circle:
     xs, ys = radii * np.cos(angles), radii * np.sin(angles)
     if is_half:
         pointer = _direction(complex(xs.sum(), ys.sum()))
     else:
         median = complex(*geometric_medians(xs, ys, np.array([0, len(xs)], np.int32))[0])
         pointer = _direction(median, abs(median) ** 0.5)
-    shown = np.argsort(-abs(ys), kind="stable")[:_POINTS]
+    shown = np.lexsort((names, -abs(ys)))[:_POINTS]
     # Radii are heavy-tailed: on a plain scale nearly all points would hide each other at the centre.
     lengths = _RADIUS * np.sqrt(radii[shown])
     places = np.stack([lengths * np.cos(angles[shown]), -lengths * np.sin(angles[shown])], 1)
     points = [(x, y) for x, y in places.round().astype(int).tolist()]
-    names = table["term"]
     named = sorted((y, x, names[row]) for (x, y), row in zip(points, shown[:_LABELS].tolist(), strict=False))
     top = -_LINE_HEIGHT * (len(named) - 1) // 2
     labels = [

@@ -148,7 +148,7 @@ class Report:
             "rules": changes["rule"].value_counts().sort("count", "rule", descending=[True, False]).rows(),
             "highlights": highlights(terms.head(shown), adaptation.lexicon) if len(changes) else [],
             "relabelled": 0 if relabelled is None else int(relabelled.sum() - relabelled.trace()),
-            "group_words": adaptation.groups.head(_GROUP_WORDS).sort("context", "term").rows(),
+            "group_words": adaptation.group_words.head(_GROUP_WORDS).sort("context", "term").rows(),
             "terms": {"rows": rows, "shown": shown, "total": len(changes) or len(terms)},
             "blank_circle": charts.circle("", Circle([(0, 0)], [(0, 0, 0, "")], (0, 0)), frame).body,
         }

@@ -67,6 +67,6 @@ def _summary(stream: Stream, adaptation: Adaptation, subject: Subject, report: R
         "paths": sum(map(sum, paths.exact.values())) if paths else 0,
         "unknown_pairs": list(paths.unknown) if paths else [],
         "changed_terms": len(adaptation.changes),
-        "groups": adaptation.groups.to_dicts(),
+        "groups": adaptation.group_words.to_dicts(),
         "drift": report.drift and {**asdict(report.drift), "adapt_again": report.drift.is_large},
     }

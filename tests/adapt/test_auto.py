@@ -62,7 +62,7 @@ def test_pinned_terms_and_groups_of_people_are_left_alone(method):
 
 
 def test_the_context_of_a_group_is_reported():
-    groups = LexiconAdapter().fit(posts_about(["muslims"], ["women"])).adaptation_.groups
+    groups = LexiconAdapter().fit(posts_about(["muslims"], ["women"])).adaptation_.group_words
     assert {term: np.sign(context) for term, _, context in groups.iter_rows()} == {"muslims": -1, "women": 1}
 
 

@@ -8,7 +8,7 @@ from kg_sentiment import Lexicon
 from kg_sentiment.adapt.company import Company
 from kg_sentiment.adapt.enrichment import Context
 from kg_sentiment.adapt.evidence import PASSAGE_TERMS, gather, merge
-from kg_sentiment.text import in_chunks, tokenize
+from kg_sentiment.text import tokenize
 
 LEXICON = Lexicon({"good": 2, "bad": -2, "fed up": -3})
 words = st.sampled_from(["good", "bad", "not", "fed", "up", "gate", "Gate", "#NotGood", "@air", "7", ",", "😍"])
@@ -16,7 +16,8 @@ corpora = st.lists(st.lists(words, max_size=6).map(" ".join), min_size=1, max_si
 
 
 def evidence_of(posts, chunk=1000, **options):
-    return merge((gather(LEXICON, LEXICON.read(tokenize(part))) for part in in_chunks(posts, chunk)), **options)
+    corpora = (tokenize(posts[row : row + chunk], first_row=row) for row in range(0, len(posts), chunk))
+    return merge((gather(LEXICON, LEXICON.read(corpus)) for corpus in corpora), **options)
 
 
 @given(corpora, st.integers(1, 7), st.integers(2, 40))
@@ -30,6 +31,7 @@ def test_the_cut_into_chunks_does_not_matter_even_to_a_sample(posts, chunk, most
 def test_retweets_and_repeats_count_once():
     evidence = evidence_of(["gate bad", "RT @ann: gate bad", "Gate bad!", "gate gate good"])
     assert dict(zip(evidence.terms, evidence.support, strict=True)) == {"gate": 2, "bad": 1, "good": 1}
+    assert dict(zip(evidence.rows, evidence.repeats, strict=True)) == {0: 3, 3: 1}
 
 
 def test_a_hashtag_is_one_term_with_the_score_of_its_words():
@@ -44,8 +46,6 @@ def test_a_huge_post_has_a_linear_number_of_pairs():
 
 def test_a_term_is_no_part_of_its_own_context():
     context = Context.of(evidence_of(["good good 1", "good 2", "gate bad 3", "seat good 4", "not seat bad 5"]))
-    totals = dict(
-        zip(context.terms, Company(context, LEXICON.settings).sentiment_totals(context.priors, 4), strict=True)
-    )
+    totals = dict(zip(context.terms, Company(context).sentiment_totals(context.priors, 4), strict=True))
     assert totals["gate"] < totals["good"] < totals["seat"]
     assert np.isclose(totals["good"] / 3, totals["bad"])

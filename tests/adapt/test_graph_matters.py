@@ -1,3 +1,5 @@
+"""The graph must move scores, and in the right direction: each test holds the posts fixed and changes only the graph."""
+
 from dataclasses import replace
 
 import polars as pl
@@ -6,62 +8,68 @@ import rdflib
 
 from kg_sentiment import LexiconAdapter, open_graph
 from kg_sentiment.adapt.options import MODES
-from tests.adapt.corpora import EXAMPLES, example_posts
+from tests.adapt.corpora import posts_about
 
-POSTS = example_posts()
-
-
-def fitted(graph, **settings):
-    return LexiconAdapter("vader", graph=graph, **settings).fit(POSTS)
-
-
-def contexts_of(adapter, role):
-    return dict(adapter.contexts_.filter(pl.col("role") == role)["term", "context"].iter_rows())
+# Zorbosis has weak opinions of both kinds around it, and is named as often beside a blamed entity as a praised one.
+POSTS = [
+    *posts_about(["saw Grimpox", "saw Blightitis"], ["saw Sunfever", "saw Glowitis"]),
+    *(f"Cases of Zorbosis and {other} in town {n}" for other in ("Grimpox", "Sunfever") for n in range(4)),
+    *(f"Cases of Zorbosis in town {n}, {word}" for word in ("fine", "lag") for n in range(6)),
+]
+NAMES = ("Grimpox", "Blightitis", "Sunfever", "Glowitis", "Zorbosis")
 
 
-def graph_with_counts(change):
-    """The example graph, with the counts that the adapter asks for passed through `change`."""
-    graph = open_graph(EXAMPLES / "graph.ttl")
-    count_paths = graph.count_paths
-    graph.count_paths = lambda pairs, max_length: (change if max_length > 1 else replace)(
-        count_paths(pairs, max_length)
-    )
-    return graph
+def graph_of(types=None, paths=None):
+    """A graph with these subtypes by entity, and these numbers of direct paths from Zorbosis."""
+    turtle = "@prefix dbo: <http://dbpedia.org/ontology/> . @prefix : <http://example.org/> ."
+    for name in NAMES:
+        turtle += f' :{name} <{rdflib.RDFS.label}> "{name}"@en .'
+    turtle += "".join(f" :{name} a dbo:{subtype} ." for name, subtype in (types or {}).items())
+    turtle += "".join(f" :Zorbosis dbo:p{n} :{name} ." for name, count in (paths or {}).items() for n in range(count))
+    return open_graph(rdflib.Graph().parse(data=turtle))
 
 
-def zeroed(counts):
-    return replace(counts, exact=dict.fromkeys(counts.exact, (0, 0, 0)))
+def context_of(graph, term="Zorbosis", **settings):
+    targets = {name: f"http://example.org/{name}" for name in NAMES}
+    contexts = LexiconAdapter("vader", graph=graph, targets=targets, **settings).fit(POSTS).contexts_
+    return contexts.filter(pl.col("term") == term)["context"].item()
 
 
 @pytest.mark.parametrize("mode", MODES)
-def test_removing_the_types_changes_the_result_of_concepts(mode):
-    untyped = rdflib.Graph().parse(EXAMPLES / "graph.ttl")
-    untyped.remove((None, rdflib.RDF.type, None))
-    with_types, without = (fitted(graph, method="concepts", mode=mode) for graph in (EXAMPLES / "graph.ttl", untyped))
-    assert "[Airline]" in contexts_of(with_types, "subtype")
-    assert not contexts_of(without, "subtype")
-    assert contexts_of(with_types, "entry") != contexts_of(without, "entry")
-    assert with_types.lexicon_ != without.lexicon_
+@pytest.mark.parametrize("method", ["concepts", "auto"])
+def test_an_entity_leans_as_the_others_of_its_subtype_do(method, mode):
+    blamed, untyped, praised = (
+        context_of(graph_of(dict.fromkeys(members, "Disease")), method=method, mode=mode)
+        for members in (["Zorbosis", "Blightitis"], [], ["Zorbosis", "Glowitis"])
+    )
+    assert blamed < untyped < praised
 
 
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("method", ["relations", "auto"])
-def test_zeroing_the_path_counts_changes_the_contextual_scores(method, mode):
-    counted, without = (fitted(graph_with_counts(change), method=method, mode=mode) for change in (replace, zeroed))
-    assert contexts_of(counted, "entity").keys() == contexts_of(without, "entity").keys()
-    assert contexts_of(counted, "entity") != contexts_of(without, "entity")
-
-
-def test_the_two_readings_of_the_tie_differ():
-    more, fewer = (fitted(EXAMPLES / "graph.ttl", method="relations", stronger_tie=tie) for tie in ("more", "fewer"))
-    assert contexts_of(more, "entity") != contexts_of(fewer, "entity")
-
-
-@pytest.mark.parametrize("tie", ["more", "fewer"])
-def test_an_unknown_pair_leaves_its_radius_unadjusted(tie):
-    graph = graph_with_counts(
-        lambda counts: replace(counts, exact={}, unknown=dict.fromkeys(counts.exact, "timed out"))
+def test_an_entity_leans_towards_the_one_that_paths_join_it_to(method, mode):
+    blamed, unrelated, praised = (
+        context_of(graph_of(paths=paths), method=method, mode=mode) for paths in ({"Grimpox": 3}, {}, {"Sunfever": 3})
     )
-    graph.allow_partial = True
-    unknown, without = (fitted(g, method="relations", stronger_tie=tie) for g in (graph, graph_with_counts(zeroed)))
-    assert contexts_of(unknown, "entity") == contexts_of(without, "entity")
+    assert blamed < unrelated < praised
+
+
+@pytest.mark.parametrize("method", ["relations", "auto"])
+def test_the_two_readings_of_the_path_count_pull_opposite_ways(method):
+    graph = graph_of(paths={"Grimpox": 9, "Sunfever": 1})
+    more, fewer = (context_of(graph, method=method, stronger_tie=reading) for reading in ("more", "fewer"))
+    assert more < context_of(graph_of(), method=method) < fewer
+
+
+@pytest.mark.parametrize("reading", ["more", "fewer"])
+def test_an_unknown_pair_leaves_its_radius_unadjusted(reading):
+    graph = graph_of(paths={"Grimpox": 9, "Sunfever": 1})
+    count_paths = graph.count_paths
+
+    def timed_out(pairs, max_length):
+        counts = count_paths(pairs, max_length)
+        return replace(counts, exact={}, unknown=dict.fromkeys(counts.exact, "timed out")) if max_length > 1 else counts
+
+    graph.count_paths, graph.allow_partial = timed_out, True
+    unknown, unrelated = (context_of(g, method="relations", stronger_tie=reading) for g in (graph, graph_of()))
+    assert unknown == unrelated

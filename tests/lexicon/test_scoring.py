@@ -108,7 +108,19 @@ def test_contributions_add_up_to_the_score_in_bulk_and_alone(texts, lexicon):
     reading = lexicon.read(tokenize(texts))
     sums = np.bincount(reading.corpus.posts, reading.contributions, len(texts)) + reading.offsets
     assert sums == pytest.approx(reading.scores, abs=1e-4)
+    assert reading.design_matrix(len(lexicon)) @ lexicon.scores + reading.offsets == pytest.approx(sums)
     assert [lexicon.score(text) for text in texts] == lexicon.score(texts).tolist()
+
+
+@given(st.lists(posts, max_size=6), st.integers(0, 99))
+def test_the_design_matrix_predicts_the_scores_of_other_strengths(texts, seed):
+    lexicon, rng = SMALL.with_settings(threshold=0.3, length_damping=0.5), np.random.default_rng(seed)
+    terms = (entry for entry in lexicon if entry.kind is not Kind.BOOSTER)
+    changed = {entry.term: entry._replace(score=entry.score * rng.uniform(0.1, 2)) for entry in terms}
+    other = Lexicon([changed.get(entry.term, entry) for entry in lexicon], lexicon.settings)
+    reading = lexicon.read(tokenize(texts))
+    predicted = reading.design_matrix(len(lexicon)) @ other.scores + reading.offsets
+    assert predicted == pytest.approx(other.score(texts), abs=1e-4)
 
 
 def test_many_chunks_keep_their_order():
