@@ -5,17 +5,14 @@ import numpy as np
 from kg_sentiment.adapt.company import Company
 from kg_sentiment.lexicon import Lexicon
 from kg_sentiment.lexicon.scoring import length_factor
-from kg_sentiment.text import english, tokenize
 
 _USUAL_WORDS = 5000
 
 
 def usual_balance(lexicon: Lexicon) -> float | None:
-    """How far the lexicon leans on everyday English, from −1 to 1. VADER, for one, finds it mostly positive."""
-    if lexicon.settings.language != "en":
-        return None
-    reading = lexicon.read(tokenize(english().words[:_USUAL_WORDS]))
-    weighted = reading.contributions * 10.0 ** english().zipfs[reading.corpus.posts]
+    """How far the lexicon leans on everyday language, from −1 to 1. VADER, for one, finds it mostly positive."""
+    reading = lexicon.read(lexicon.tokenize(lexicon.language.words[:_USUAL_WORDS]))
+    weighted = reading.contributions * 10.0 ** lexicon.language.zipfs[reading.corpus.posts]
     return float(weighted.sum() / abs(weighted).sum()) if weighted.any() else None
 
 

@@ -17,7 +17,6 @@ from kg_sentiment.entities import name_entries
 from kg_sentiment.lexicon import Entry, Kind, Lexicon, kind_of
 from kg_sentiment.linking import Entity
 from kg_sentiment.linking.classes import local_name
-from kg_sentiment.text import tokenize
 from kg_sentiment.text.compiled import kernel
 
 CONTEXT_WORDS = 5
@@ -85,7 +84,7 @@ def _spellings(
         if not entities[number].is_name:
             things.add((surface.lower(), entities[number].iri))
     entries = [Entry(surface, 0.0, kind_of(surface), details={"iri": iri}) for surface, iri in sorted(things)]
-    matches = lexicon.read(tokenize([entry.term for entry in entries])).matches
+    matches = lexicon.read(lexicon.tokenize([entry.term for entry in entries])).matches
     terms, spellings = {entity.iri: term for term, entity in context.entities.items()}, defaultdict(list)
     for entry in (*name_entries(surfaces, entities), *compress(entries, matches == 0)):
         if (term := terms.get(iri := entry.details["iri"])) is not None:
@@ -117,7 +116,7 @@ def change_table(
     before = context.priors[terms]
     is_linked = (context.roles[terms] == Role.ENTITY) | (terms < 0)
     reading = old.with_settings(length_damping=0.0).read(
-        tokenize([revised[row].entry.term for row in np.flatnonzero(is_linked)])
+        old.tokenize([revised[row].entry.term for row in np.flatnonzero(is_linked)])
     )
     before[is_linked] = np.bincount(reading.corpus.posts, reading.contributions, is_linked.sum()).round(4)
 

@@ -30,8 +30,8 @@ class Context:
         places = np.flatnonzero(evidence.roles == Role.ENTITY)
         linked = {int(term): entities[source] for term, source in zip(places, evidence.sources[places], strict=True)}
         members = [(term, name) for term, entity in linked.items() for name in entity.subtypes if with_subtypes]
-        subtypes = {name: len(evidence.keys) + place for place, name in enumerate(sorted({n for _, n in members}))}
-        size = len(evidence.keys) + len(subtypes)
+        subtypes = {name: len(evidence.terms) + place for place, name in enumerate(sorted({n for _, n in members}))}
+        size = len(evidence.terms) + len(subtypes)
         cells = np.array([(term, subtypes[name]) for term, name in members], np.int32).reshape(-1, 2)
         return cls(
             evidence,

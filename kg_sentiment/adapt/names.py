@@ -18,7 +18,6 @@ from kg_sentiment.adapt.evidence import (
 )
 from kg_sentiment.adapt.revision import LEAST_SUPPORT, holding_any
 from kg_sentiment.lexicon import Kind, Lexicon
-from kg_sentiment.text import english
 
 _LEAST_USES = 3
 _MOSTLY, _NEARLY_ALWAYS = 0.6, 0.8  # shares of the uses that show a word's case
@@ -34,13 +33,13 @@ class Names(NamedTuple):
 
 
 def find_names(context: Context, lexicon: Lexicon, kinds: np.ndarray) -> Names:
-    evidence, size = context.evidence, len(context.evidence.keys)
+    evidence, size = context.evidence, len(context.evidence.terms)
     terms, roles = evidence.terms, evidence.roles
     is_word = (roles == Role.WORD) | (kinds[:size] == Kind.WORD)
     is_word[is_word] = [term[0].isalpha() and term != "i" and not term.startswith("i'") for term in terms[is_word]]
     usual = np.full(size, np.nan)
     if lexicon.settings.language == "en":
-        usual[is_word] = [english().capitalised_share(term) for term in terms[is_word]]
+        usual[is_word] = [lexicon.language.capitalised_share(term) for term in terms[is_word]]
     is_opinion = abs(evidence.priors) > lexicon.settings.scale / 4
     uses, tells, capitals = evidence.count(0), evidence.count(CASE_TELLS), evidence.count(CASE_TELLS | IS_CAPITALISED)
 
@@ -69,7 +68,7 @@ def find_names(context: Context, lexicon: Lexicon, kinds: np.ndarray) -> Names:
     is_doubtful = is_name | (is_doubtful & is_word & (roles == Role.WORD))
     tags = np.flatnonzero((roles == Role.HASHTAG) & (evidence.support >= LEAST_SUPPORT))
     known = {*terms[is_name], *handles}
-    is_doubtful[tags] = holding_any(terms[tags], known)
+    is_doubtful[tags] = holding_any(terms[tags], known, lexicon.language)
     run_together = {label.replace(" ", "") for label in labels}
     is_doubtful[tags] |= np.array(
         [tag[1:] in run_together or _is_edged_by(tag[1:], known) for tag in terms[tags]], bool
@@ -96,7 +95,7 @@ def _lone_capitals(evidence: Evidence) -> np.ndarray:
     is_lone = tells.copy()
     is_lone[1:] &= ~(follows[1:] & tells[:-1])
     is_lone[:-1] &= ~(follows[1:] & is_capital[1:])
-    return np.bincount(evidence.ids[is_lone], minlength=len(evidence.keys))
+    return np.bincount(evidence.ids[is_lone], minlength=len(evidence.terms))
 
 
 def _two_word_names(evidence: Evidence, is_name: np.ndarray, is_word: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,9 +1,10 @@
 """The whole adaptation: link, gather evidence, ask the graph, revise, and write the reasons."""
 
 import logging
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
+from itertools import chain
+from operator import attrgetter
 
 import numpy as np
 import polars as pl
@@ -11,21 +12,22 @@ import polars as pl
 from kg_sentiment.adapt.auto import revise_automatically, summed
 from kg_sentiment.adapt.changes import CHANGE_COLUMNS, change_table, display_names, revised_entries, with_revisions
 from kg_sentiment.adapt.enrichment import Context
-from kg_sentiment.adapt.evidence import Evidence, Role, gather, merge
+from kg_sentiment.adapt.evidence import Role, gather
 from kg_sentiment.adapt.options import Options
 from kg_sentiment.adapt.paper import revise_by_circles, revise_by_pmi
 from kg_sentiment.adapt.revision import Revision, is_group_word
-from kg_sentiment.counts import Counts
 from kg_sentiment.entities import EntityTally, count_surfaces, entity_table
 from kg_sentiment.errors import InputError, SettingError
 from kg_sentiment.graph import PathCounts
 from kg_sentiment.lexicon import Lexicon
 from kg_sentiment.linking import LinkedCorpus
-from kg_sentiment.stream import Chunk, Stream
-from kg_sentiment.text import english, tokenize
+from kg_sentiment.stream import Stream
+from kg_sentiment.text import ENGLISH, Corpus, Language, distinct_sample, tokenize
+from kg_sentiment.text.detection import reads_as
 
 logger = logging.getLogger(__name__)
 
+MOST_POSTS = 200_000  # of a larger corpus, so many distinct posts are drawn to learn from
 _LEAST_GROUP_SUPPORT = 10
 
 
@@ -86,10 +88,14 @@ def adapt(stream: Stream, lexicon: Lexicon, options: Options, links: LinkedCorpu
 
     if options.method == "auto":
         lexicon = summed(lexicon)
-    evidence, surfaces = _read(
-        stream, lexicon.with_settings(length_damping=0.0), links if options.learns_from_graph else None
-    )
-    entities = links.entities if links else []
+    sample, entities = _sample_of(stream, lexicon.language), links.entities if links else []
+    mentions = links.mentions(sample) if links and options.learns_from_graph else None
+    surfaces = None if mentions is None else count_surfaces(sample, mentions)
+    evidence = gather(lexicon, lexicon.with_settings(length_damping=0.0).read(sample), mentions, entities)
+    if not len(evidence):
+        raise InputError(
+            f"There is no word in {stream.name} to learn from. Check that the text column is the right one."
+        )
     context = Context.of(evidence, entities, with_subtypes=options.method in ("auto", "concepts"))
     if links and options.counts_paths:
         context.paths = links.paths
@@ -98,39 +104,18 @@ def adapt(stream: Stream, lexicon: Lexicon, options: Options, links: LinkedCorpu
 
     revised = revised_entries(context, lexicon, revision, surfaces, entities)
     if not options.expands:  # of the names, only those that would otherwise score
-        matches = lexicon.read(tokenize([row.entry.term for row in revised])).matches
+        matches = lexicon.read(lexicon.tokenize([row.entry.term for row in revised])).matches
         revised = [row for row, found in zip(revised, matches, strict=True) if found or row.entry.score]
     adapted = with_revisions(lexicon, revised, revision.settings)
     changes = change_table(context, lexicon, adapted, revision, revised)
     return Adaptation(options, lexicon, adapted, changes, links, context, revision)
 
 
-def _gather(lexicon: Lexicon, links: LinkedCorpus | None, chunk: Chunk) -> tuple[Evidence, Counts | None]:
-    reading = lexicon.read(chunk.corpus)
-    if links is None:
-        return gather(lexicon, reading), None
-    mentions = links.mentions(chunk.corpus)
-    return gather(lexicon, reading, mentions, links.entities), count_surfaces(chunk.corpus, mentions)
-
-
-def _read(stream: Stream, lexicon: Lexicon, links: LinkedCorpus | None) -> tuple[Evidence, Counts | None]:
-    surfaces = None
-
-    def parts() -> Iterator[Evidence]:
-        nonlocal surfaces
-        yield gather(lexicon, lexicon.read(tokenize([])))
-        for part, written in stream.map(partial(_gather, lexicon, links), "Reading context"):
-            surfaces = written if surfaces is None or written is None else surfaces + written
-            yield part
-
-    evidence = merge(parts())
-    if not len(evidence):
-        raise InputError(
-            f"There is no word in {stream.name} to learn from. Check that the text column is the right one."
-        )
-    words = evidence.roles <= Role.WORD
-    if lexicon.settings.language == "en" and not english().could_be(evidence.terms[words], evidence.count(0)[words]):
+def _sample_of(stream: Stream, language: Language) -> Corpus:
+    corpora = stream.in_language(language).map(attrgetter("corpus"), "Reading context")
+    sample = distinct_sample(chain([tokenize([], language)], corpora), MOST_POSTS)
+    if language is ENGLISH and not reads_as(sample, language):
         logger.warning(
             "The lexicon is English, and the posts do not look so. Give a lexicon of their language, or induce one."
         )
-    return evidence, surfaces
+    return sample

@@ -11,7 +11,6 @@ from kg_sentiment.adapt.pipeline import Adaptation
 from kg_sentiment.errors import InputError
 from kg_sentiment.explain.base import Explanation, changes_of
 from kg_sentiment.lexicon import Entry, Kind, Lexicon
-from kg_sentiment.lexicon.groups import GROUP_WORDS
 from kg_sentiment.report import charts
 from kg_sentiment.report.baseline import folder_of
 from kg_sentiment.report.circles import circles_of, frame_of
@@ -20,7 +19,7 @@ from kg_sentiment.report.making import adaptation_of, lexicon_of
 from kg_sentiment.report.rendering import Figure, counted, macro, signed
 from kg_sentiment.report.terms import circle_names
 from kg_sentiment.stream import Chunk, stream_files, stream_texts
-from kg_sentiment.text import Posts
+from kg_sentiment.text import Language, Posts
 
 _ROLES = {
     Kind.NAME: "It is a name, which hides the words within it.",
@@ -98,7 +97,7 @@ def explain_term(model: Any, term: str, posts: Posts | None = None) -> TermExpla
         reason, change = f"It was edited after adaptation, which had set it to {signed(change['new_score'])}.", None
     else:
         reason = _why_unchanged(term, entry, lexicon, changes is not None)
-    examples = _examples(lexicon, entry, _chunks(model, posts)) if entry else []
+    examples = _examples(lexicon, entry, _chunks(model, posts, lexicon.language)) if entry else []
     circle = _circle(adaptation, term) if adaptation else None
     return TermExplanation(term, entry and float(entry.score), reason, change, examples, circle)
 
@@ -107,7 +106,7 @@ def _why_unchanged(term: str, entry: Entry | None, lexicon: Lexicon, has_record:
     role = f"{_ROLES[entry.kind]} " if entry and entry.kind in _ROLES else ""
     if entry and entry.pinned:
         return f"{role}It is pinned, so adaptation leaves it alone."
-    if lexicon.settings.language == "en" and term.lower() in GROUP_WORDS:
+    if term.lower() in lexicon.language.group_words:
         return "It is a word for a group of people, which adaptation never scores."
     if not has_record:
         return f"{role}This lexicon has no record of changes. For one, give the output folder of adapt."
@@ -123,15 +122,15 @@ def _circle(adaptation: Adaptation, term: str) -> Figure | None:
     return charts.circle(term, marks, frame_of(adaptation)) if marks else None
 
 
-def _chunks(model: Any, posts: Posts | None) -> Iterator[Chunk]:
+def _chunks(model: Any, posts: Posts | None, language: Language) -> Iterator[Chunk]:
     if posts is not None:
-        yield from stream_texts(posts).chunks()
+        yield from stream_texts(posts).in_language(language).chunks()
     elif (folder := folder_of(model)) and (folder / "scores.csv").is_file():
         try:
             text_column = json.loads((folder / "run.json").read_bytes())["settings"]["text_column"]
         except (ValueError, LookupError, TypeError):
             raise InputError(f"{folder / 'run.json'} is damaged. Run the command that wrote it again.") from None
-        yield from stream_files([folder / "scores.csv"], text_column).chunks()
+        yield from stream_files([folder / "scores.csv"], text_column).in_language(language).chunks()
 
 
 def _examples(lexicon: Lexicon, entry: Entry, chunks: Iterator[Chunk]) -> list[Example]:

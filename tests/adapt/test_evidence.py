@@ -1,31 +1,16 @@
-from dataclasses import fields
-
 import numpy as np
-from hypothesis import given
-from hypothesis import strategies as st
 
 from kg_sentiment import Lexicon
 from kg_sentiment.adapt.company import Company
 from kg_sentiment.adapt.enrichment import Context
-from kg_sentiment.adapt.evidence import PASSAGE_TERMS, gather, merge
+from kg_sentiment.adapt.evidence import PASSAGE_TERMS, gather
 from kg_sentiment.text import tokenize
 
 LEXICON = Lexicon({"good": 2, "bad": -2, "fed up": -3})
-words = st.sampled_from(["good", "bad", "not", "fed", "up", "gate", "Gate", "#NotGood", "@air", "7", ",", "😍"])
-corpora = st.lists(st.lists(words, max_size=6).map(" ".join), min_size=1, max_size=30)
 
 
-def evidence_of(posts, chunk=1000, **options):
-    corpora = (tokenize(posts[row : row + chunk], first_row=row) for row in range(0, len(posts), chunk))
-    return merge((gather(LEXICON, LEXICON.read(corpus)) for corpus in corpora), **options)
-
-
-@given(corpora, st.integers(1, 7), st.integers(2, 40))
-def test_the_cut_into_chunks_does_not_matter_even_to_a_sample(posts, chunk, most):
-    whole, merged = evidence_of(posts, most=most), evidence_of(posts, chunk, most=most)
-    assert len(whole) <= most
-    for field in fields(whole):
-        assert np.array_equal(getattr(whole, field.name), getattr(merged, field.name)), field.name
+def evidence_of(posts):
+    return gather(LEXICON, LEXICON.read(tokenize(posts).distinct()[0]))
 
 
 def test_retweets_and_repeats_count_once():

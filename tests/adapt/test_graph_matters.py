@@ -1,4 +1,4 @@
-"""The graph must move scores, and in the right direction: each test holds the posts fixed and changes only the graph."""
+"""The graph must move scores in the right direction. Each test holds the posts fixed, and changes only the graph."""
 
 from dataclasses import replace
 
