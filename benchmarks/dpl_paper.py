@@ -29,7 +29,7 @@ from kg_sentiment.induce.features import (
     SpaceFeatures,
     sentiment_classifier,
 )
-from kg_sentiment.induce.reading import read_posts
+from kg_sentiment.stream import read_posts
 
 DATA = Path(os.environ["KG_SENTIMENT_DATA"])
 FIVE = "BoW+WS+DPL+LSA+LDPL"

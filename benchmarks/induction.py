@@ -23,7 +23,7 @@ from kg_sentiment import Lexicon
 from kg_sentiment.induce.estimator import LexiconInducer
 from kg_sentiment.induce.labels import TooFewLabelsError
 from kg_sentiment.induce.polarity import PolarityLexicon
-from kg_sentiment.induce.reading import read_posts
+from kg_sentiment.stream import read_posts
 from kg_sentiment.text import tokenize
 
 DATA = Path(os.environ["KG_SENTIMENT_DATA"])

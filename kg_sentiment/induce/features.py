@@ -5,6 +5,7 @@ linear SVM on the blocks side by side is the same model.
 """
 
 import os
+from dataclasses import replace
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -17,15 +18,14 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from kg_sentiment.errors import SettingError
-from kg_sentiment.induce.coding import Terms, terms_of
 from kg_sentiment.induce.polarity import PolarityLexicon
 from kg_sentiment.induce.space import WordSpace, unit_rows
 from kg_sentiment.induce.tagging import Tagger, check_tags, is_content
 from kg_sentiment.lexicon import Lexicon, LexiconSource
-from kg_sentiment.text import Corpus, Posts, Token, as_texts, in_chunks, tokenize
+from kg_sentiment.text import Corpus, Posts, Token, Vocabulary, as_texts, in_chunks, tokenize
 
-Place: TypeAlias = str | os.PathLike[str]
-_STAND_INS = {Token.HANDLE: "@", Token.NUMBER: "0"}
+PathName: TypeAlias = str | os.PathLike[str]
+_PLACEHOLDERS = {Token.HANDLE: "@", Token.NUMBER: "0"}
 
 
 class PostFeatures(TransformerMixin, BaseEstimator):
@@ -53,12 +53,12 @@ class BagOfWords(PostFeatures):
     """BoW: which terms a post holds. All handles count as one term, and so do all numbers."""
 
     def fit(self, posts: Posts, y: Any = None) -> Self:
-        chunks = (_anonymous(tokenize(chunk)).names for chunk in in_chunks(posts))
+        chunks = (_anonymous(tokenize(chunk)).vocabulary.terms for chunk in in_chunks(posts))
         self.terms_ = sorted({term for names in chunks for term in names})
         return self
 
     def _rows(self, corpus: Corpus) -> sparse.csr_array:
-        rows = _anonymous(corpus).within(self.terms_).counts().sign()
+        rows = _anonymous(corpus).with_vocabulary(self.terms_).term_counts().sign()
         return normalize(rows) if len(corpus) else rows
 
 
@@ -73,14 +73,14 @@ class SummedVectors(PostFeatures):
         return self
 
     def _rows(self, corpus: Corpus) -> np.ndarray:
-        tagger = Tagger(self.spacy_model_) if self.spacy_model_ else None
-        return unit_rows(terms_of(corpus, tagger).within(self.terms_).counts() @ self.vectors_)
+        terms = Tagger(self.spacy_model_)(corpus) if self.spacy_model_ else corpus
+        return unit_rows(terms.with_vocabulary(self.terms_).term_counts() @ self.vectors_)
 
 
 class SpaceFeatures(SummedVectors):
     """WS (a skip-gram space) or LSA. `space` is a `WordSpace`, an induction's folder or a word2vec file."""
 
-    def __init__(self, space: WordSpace | Place, spacy_model: str | None = None) -> None:
+    def __init__(self, space: WordSpace | PathName, spacy_model: str | None = None) -> None:
         self.space = space
         self.spacy_model = spacy_model
 
@@ -92,7 +92,7 @@ class SpaceFeatures(SummedVectors):
 class PolarityFeatures(SummedVectors):
     """DPL or LDPL. `polarity` is a `PolarityLexicon`, an induction's folder or a file in the authors' format."""
 
-    def __init__(self, polarity: PolarityLexicon | Place, spacy_model: str | None = None) -> None:
+    def __init__(self, polarity: PolarityLexicon | PathName, spacy_model: str | None = None) -> None:
         self.polarity = polarity
         self.spacy_model = spacy_model
 
@@ -127,7 +127,9 @@ def sentiment_classifier(*features: PostFeatures, cost: float = 1.0) -> Pipeline
     return Pipeline([("posts", FunctionTransformer(as_texts)), ("features", make_union(*features)), ("svm", svm)])
 
 
-def _anonymous(corpus: Corpus) -> Terms:
+def _anonymous(corpus: Corpus) -> Corpus:
     vocabulary = corpus.vocabulary
-    names = [_STAND_INS.get(kind, term) for term, kind in zip(vocabulary.terms, vocabulary.kinds.tolist(), strict=True)]
-    return Terms(names, corpus.ids, corpus.bounds)
+    names = [
+        _PLACEHOLDERS.get(kind, term) for term, kind in zip(vocabulary.terms, vocabulary.kinds.tolist(), strict=True)
+    ]
+    return replace(corpus, vocabulary=Vocabulary.of(names))

@@ -17,8 +17,8 @@ logger = logging.getLogger(__name__)
 CLASSES = ("positive", "negative", "neutral")  # in the order of the authors' files
 POSITIVE, NEGATIVE, NEUTRAL = range(3)
 UNLABELLED = -1
-FEWEST_POSTS = 100  # of a class
-_FEWEST_GIVEN = 20  # people's labels are far cleaner
+MIN_POSTS = 100  # of a class
+_MIN_GIVEN_LABELS = 20  # people's labels are far cleaner
 
 # Faces that are often ironic, such as 😂, 😅 and :P, are left out.
 POSITIVE_MARKERS = """:) :-) :o) :] =) =] (: :D :-D =D :') ;) ;-) ;D ^_^ ^^ ^.^ <3
@@ -28,9 +28,9 @@ NEGATIVE_MARKERS = """:( :-( :o( :[ =( =[ ): :'( :'-( ;( >:( :/ :-/ =/ T_T ;_; -
     ☹ 🙁 😕 😟 😔 😞 😢 😥 😓 😭 😣 😖 😩 😫 😒 😑 🙄 😤 😠 😡 🤬 🤢 🤮 👎 💔"""
 
 _NO_EMOJI = -1
-_RARE_MARKER = 0.02  # a marker on a smaller share of its class's posts counts for less than the others
+_RARE_MARKER_SHARE = 0.02  # a marker on a smaller share of its class's posts counts for less than the others
 _SEED_SHARE = 0.8  # of the posts on the rarer side, the strongest that are trusted
-_WAYS_OUT = {
+_REMEDIES = {
     "markers": "Add posts, or name other markers. Or take the labels from a lexicon of the language (--seed-lexicon; "
     "in Python, seed_lexicon) or from a column (--label-column; in Python, y).",
     "seeds": "Check that the seed lexicon is in the language of the posts, or add posts.",
@@ -42,7 +42,7 @@ class TooFewLabelsError(InputError):
     """Too few posts have a class to learn from."""
 
 
-class Evidence(NamedTuple):
+class MarkerSummary(NamedTuple):
     """What a lexicon of markers or seeds finds in each post."""
 
     positive: np.ndarray  # the sum of its positive terms
@@ -82,8 +82,8 @@ def _listed(markers: Iterable[str] | None) -> list[str]:
     return [marker for marker in listed if marker]
 
 
-def find_evidence(corpus: Corpus, lexicon: Lexicon) -> tuple[Evidence, np.ndarray]:
-    """The evidence in each post, and for each token the entry whose match covers it, or -1."""
+def find_markers(corpus: Corpus, lexicon: Lexicon) -> tuple[MarkerSummary, np.ndarray]:
+    """What the lexicon finds in each post, and for each token the entry whose match covers it, or -1."""
     reading = lexicon.read(corpus)
     values, posts, size = reading.contributions, corpus.posts, len(corpus)
     emoji, last_kind = np.full(size, _NO_EMOJI), np.full(size, Token.WORD)
@@ -92,24 +92,24 @@ def find_evidence(corpus: Corpus, lexicon: Lexicon) -> tuple[Evidence, np.ndarra
     is_text = np.isin(corpus.kinds, (Token.WORD, Token.URL)) & (corpus.marks & IN_HASHTAG == 0)
     last_kind[posts[is_text]] = corpus.kinds[is_text]  # tags and handles often trail the link
     positive, negative = (np.bincount(posts, np.maximum(side, 0), size) for side in (values, -values))
-    return Evidence(positive, negative, emoji, last_kind == Token.URL), np.repeat(reading.entries, reading.spans)
+    return MarkerSummary(positive, negative, emoji, last_kind == Token.URL), np.repeat(reading.entries, reading.spans)
 
 
-def marker_classes(evidence: Evidence, is_neutral: np.ndarray) -> np.ndarray:
+def marker_classes(found: MarkerSummary, is_neutral: np.ndarray) -> np.ndarray:
     """Positive or negative by a post's markers. One with both gets no class; one with neither may be neutral."""
-    is_positive, is_negative = evidence.positive > 0, evidence.negative > 0
+    is_positive, is_negative = found.positive > 0, found.negative > 0
     cases = [is_positive & is_negative, is_positive, is_negative, is_neutral]
     return np.select(cases, [UNLABELLED, POSITIVE, NEGATIVE, NEUTRAL], UNLABELLED)
 
 
-def seed_classes(evidence: Evidence, is_neutral: np.ndarray) -> np.ndarray:
+def seed_classes(found: MarkerSummary, is_neutral: np.ndarray) -> np.ndarray:
     """Positive or negative where a seed lexicon is surest; as many of each, since most lexicons lean one way."""
-    lean = (evidence.positive - evidence.negative) / np.sqrt(np.maximum(evidence.positive + evidence.negative, 1e-9))
-    sides = [np.flatnonzero(lean * sign > 0) for sign in (1, -1)]
-    size = max(int(_SEED_SHARE * min(map(len, sides))), FEWEST_POSTS)
+    polarity = (found.positive - found.negative) / np.sqrt(np.maximum(found.positive + found.negative, 1e-9))
+    sides = [np.flatnonzero(polarity * sign > 0) for sign in (1, -1)]
+    size = max(int(_SEED_SHARE * min(map(len, sides))), MIN_POSTS)
     classes = np.where(is_neutral, NEUTRAL, UNLABELLED)
     for label, side in enumerate(sides):
-        classes[side[np.argsort(-abs(lean[side]), kind="stable")[:size]]] = label
+        classes[side[np.argsort(-abs(polarity[side]), kind="stable")[:size]]] = label
     return classes
 
 
@@ -119,7 +119,7 @@ def given_classes(labels: Iterable[Any]) -> np.ndarray:
     return np.select([signs > 0, signs < 0, signs == 0], [POSITIVE, NEGATIVE, NEUTRAL], UNLABELLED)
 
 
-def of_distinct(classes: np.ndarray, originals: np.ndarray) -> np.ndarray:
+def majority_classes(classes: np.ndarray, originals: np.ndarray) -> np.ndarray:
     """One class for each distinct post: the commonest among its repeats, or none if two are level."""
     if len(classes) != len(originals):
         raise InputError(f"There are {len(originals):,} posts and {len(classes):,} labels. Give one for each post.")
@@ -134,10 +134,10 @@ def usable_classes(classes: np.ndarray, source: str) -> np.ndarray:
     counts = class_counts(classes)
     found = f"The {source} give {counts['positive']:,} positive, {counts['negative']:,} negative and "
     found += f"{counts['neutral']:,} neutral posts, of {len(classes):,} distinct ones"
-    fewest = _FEWEST_GIVEN if source == "labels" else FEWEST_POSTS
+    fewest = _MIN_GIVEN_LABELS if source == "labels" else MIN_POSTS
     if min(counts["positive"], counts["negative"]) < fewest:
         raise TooFewLabelsError(
-            f"{found}; at least {fewest} positive and {fewest} negative are needed. {_WAYS_OUT[source]}"
+            f"{found}; at least {fewest} positive and {fewest} negative are needed. {_REMEDIES[source]}"
         )
     logger.info("%s.", found)
     if counts["neutral"] >= fewest:
@@ -159,10 +159,10 @@ def balanced_weights(classes: np.ndarray, emoji: np.ndarray | None = None) -> np
     weights = (classes != UNLABELLED).astype(float)
     sides = [classes == POSITIVE, classes == NEGATIVE]
     for is_member in (emoji == _NO_EMOJI, emoji != _NO_EMOJI) if emoji is not None else ():
-        size = max(min((side & is_member).sum() for side in sides), FEWEST_POSTS)
+        size = max(min((side & is_member).sum() for side in sides), MIN_POSTS)
         for posts in (np.flatnonzero(side & is_member) for side in sides):
             _, markers, counts = np.unique(emoji[posts], return_inverse=True, return_counts=True)  # type: ignore[index]
-            shares = 1 / np.maximum(counts[markers], _RARE_MARKER * len(posts))
+            shares = 1 / np.maximum(counts[markers], _RARE_MARKER_SHARE * len(posts))
             weights[posts] = shares / shares.sum() * min(size, len(posts))
     size = min(weights[side].sum() for side in sides)
     for label in np.unique(classes[classes != UNLABELLED]):

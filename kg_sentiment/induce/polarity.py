@@ -13,12 +13,12 @@ from threadpoolctl import threadpool_limits
 
 from kg_sentiment.atomic import replacing_file
 from kg_sentiment.errors import InputError
-from kg_sentiment.induce.coding import Terms
 from kg_sentiment.induce.labels import CLASSES, POSITIVE
-from kg_sentiment.induce.space import DPL_FILE, WordSpace, as_our_terms, unit_rows
+from kg_sentiment.induce.space import DPL_FILE, WordSpace, normalize_terms, unit_rows
 from kg_sentiment.lexicon.formats.cells import bad_row, guarded, number_in, unguarded
 from kg_sentiment.lexicon.formats.published import numbered_lines
 from kg_sentiment.tables.source import Source
+from kg_sentiment.text import Corpus
 
 _MOST_POSTS = 30_000  # of a class; 250 weights need no more
 _COST = 0.2
@@ -61,10 +61,10 @@ class PolarityLexicon:
                 raise bad_row(place, line, "a term, a tab and three shares such as 0.7,0.1,0.2")
         if not terms:
             raise InputError(f"{path} has no terms.")
-        return cls(*as_our_terms(path, terms, np.array(rows)))
+        return cls(*normalize_terms(path, terms, np.array(rows)))
 
 
-def polarity_shares(space: WordSpace, posts: Terms, classes: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def polarity_shares(space: WordSpace, posts: Corpus, classes: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Carry the classes of posts over to words: a row of positive, negative and neutral for each term of `space`.
 
     A post is the sum of its words' vectors, at length 1. One linear SVM a class learns to tell it from the rest,
@@ -73,14 +73,14 @@ def polarity_shares(space: WordSpace, posts: Terms, classes: np.ndarray, weights
     """
     # A large class is sampled by weight; a small one is taken whole, and weighted.
     total = weights[classes == POSITIVE].sum()
-    chances = np.minimum(weights * _MOST_POSTS / total, 1)
-    is_drawn = np.random.default_rng(0).random(len(classes)) < chances
-    drawn_weights = weights[is_drawn] / chances[is_drawn] * min(_MOST_POSTS / total, 1)
+    sampling_rates = np.minimum(weights * _MOST_POSTS / total, 1)
+    is_drawn = np.random.default_rng(0).random(len(classes)) < sampling_rates
+    drawn_weights = weights[is_drawn] / sampling_rates[is_drawn] * min(_MOST_POSTS / total, 1)
     directions = space.directions()
     model = LinearSVC(C=_COST, dual=True, tol=0.1, random_state=0)
     with threadpool_limits(1), warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
-        model.fit(unit_rows(posts.counts()[is_drawn] @ directions), classes[is_drawn], drawn_weights)
+        model.fit(unit_rows(posts.term_counts()[is_drawn] @ directions), classes[is_drawn], drawn_weights)
         scores = model.decision_function(directions)
     if scores.ndim == 1:
         scores = np.column_stack((-scores, scores, np.full(len(scores), -np.inf)))

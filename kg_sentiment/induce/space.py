@@ -13,7 +13,7 @@ from typing import Any, BinaryIO, cast
 import numpy as np
 
 from kg_sentiment.errors import InputError
-from kg_sentiment.induce.coding import LEFT_OUT
+from kg_sentiment.induce.posts import LEFT_OUT
 from kg_sentiment.induce.tagging import split_tag
 from kg_sentiment.output_folder import OutputFolder, all_of
 from kg_sentiment.text import tokenize
@@ -77,14 +77,14 @@ class WordSpace:
             ) from None
         if len(rows) > MOST_TERMS:
             logger.info("Using the first %s words of %s.", f"{MOST_TERMS:,}", path)
-        return cls(*as_our_terms(path, [word for word, _ in rows[:MOST_TERMS]], vectors))
+        return cls(*normalize_terms(path, [word for word, _ in rows[:MOST_TERMS]], vectors))
 
 
 def unit_rows(matrix: np.ndarray) -> np.ndarray:
     return matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-12)
 
 
-def as_our_terms(path: Path, words: list[str], vectors: np.ndarray) -> tuple[list[str], np.ndarray, str | None]:
+def normalize_terms(path: Path, words: list[str], vectors: np.ndarray) -> tuple[list[str], np.ndarray, str | None]:
     """A file's terms, their vectors, and the spaCy model that tagged them, if it is known.
 
     Another program's words get our spelling. Of "Good" and "good" the first is kept; handles and phrases go.

@@ -1,13 +1,12 @@
 """Terms as `lemma::pos`, by a spaCy model."""
 
+from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from kg_sentiment.errors import MissingExtraError, SettingError
-from kg_sentiment.induce.coding import Terms
-from kg_sentiment.text import Corpus, Token, tokenize
+from kg_sentiment.progress import progress
+from kg_sentiment.text import Corpus, Token, Vocabulary, tokenize
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -61,19 +60,18 @@ class Tagger:
     def __init__(self, model: str) -> None:
         self._nlp = _pipeline(model)
 
-    def __call__(self, corpus: Corpus) -> Terms:
-        places = {(term, ""): place for place, term in enumerate(corpus.vocabulary.terms)}
+    def __call__(self, corpus: Corpus) -> Corpus:
+        numbers = {(term, ""): number for number, term in enumerate(corpus.vocabulary.terms)}
         ids, is_word = corpus.ids.copy(), corpus.kinds == Token.WORD
-        spans = list(zip(corpus.starts.tolist(), corpus.ends.tolist(), strict=True))
         texts = ((text or "")[: self._nlp.max_length].encode(errors="replace").decode() for text in corpus.texts)
-        for post, doc in enumerate(self._nlp.pipe(texts)):
+        for post, doc in enumerate(progress(self._nlp.pipe(texts), desc="Tagging", total=len(corpus), unit=" posts")):
             tagged = {(word.idx, word.idx + len(word)): word for word in doc if word.pos_}
             for token in range(corpus.bounds[post], corpus.bounds[post + 1]):
-                if is_word[token] and (word := tagged.get(spans[token])) is not None:
+                if is_word[token] and (word := tagged.get((corpus.starts[token], corpus.ends[token]))) is not None:
                     key = word.lemma_ or word.text, SEPARATOR + _CONTENT_TAGS.get(word.pos_, word.pos_.lower())
-                    ids[token] = places.setdefault(key, len(places))
+                    ids[token] = numbers.setdefault(key, len(numbers))
         # Lemmas get the spelling of terms, which merges some of them.
-        tagged_keys = list(places)[len(corpus.vocabulary) :]
-        lemmas = tokenize([lemma for lemma, _ in tagged_keys])
-        names = corpus.vocabulary.terms + ["_".join(lemmas.terms(i)) + tag for i, (_, tag) in enumerate(tagged_keys)]
-        return Terms(names, ids.astype(np.int32), corpus.bounds).within(list(dict.fromkeys(names)))
+        tagged_keys = list(numbers)[len(corpus.vocabulary) :]
+        lemmas = tokenize([lemma for lemma, _ in tagged_keys], corpus.language)
+        terms = corpus.vocabulary.terms + ["_".join(lemmas.terms(i)) + tag for i, (_, tag) in enumerate(tagged_keys)]
+        return replace(corpus, vocabulary=Vocabulary.of(terms), ids=ids).with_vocabulary(list(dict.fromkeys(terms)))

@@ -8,8 +8,8 @@ from sklearn.utils.extmath import randomized_svd
 from threadpoolctl import threadpool_limits
 
 from kg_sentiment.errors import MissingExtraError
-from kg_sentiment.induce.coding import Terms
 from kg_sentiment.progress import progress
+from kg_sentiment.text import Corpus
 
 DIMENSIONS = 250
 WINDOW = 5
@@ -29,9 +29,14 @@ def scaled_min_count(n_tokens: int) -> int:
     return int(np.clip(np.sqrt(n_tokens) / 400, 2, 50))
 
 
-def cooccurrences(posts: Terms, n_contexts: int) -> sparse.csr_array:
+def commonest_terms(posts: Corpus, min_count: int, most: int) -> list[str]:
+    order = np.argsort(-posts.frequencies, kind="stable")[:most]
+    return [posts.vocabulary.terms[term] for term in order[posts.frequencies[order] >= min_count]]
+
+
+def cooccurrences(posts: Corpus, n_contexts: int) -> sparse.csr_array:
     """How often each term is within `WINDOW` tokens of each of the first `n_contexts` terms, in the same post."""
-    size = len(posts.names)
+    size = len(posts.vocabulary)
     counts = sparse.csr_array((size, size), dtype=np.float32)
     for start in progress(range(0, len(posts.ids), _BLOCK_TOKENS), desc="Counting contexts"):
         here = np.arange(start, min(start + _BLOCK_TOKENS, len(posts.ids)))
@@ -45,10 +50,10 @@ def cooccurrences(posts: Terms, n_contexts: int) -> sparse.csr_array:
     return counts[:, :n_contexts] + counts[:n_contexts].T
 
 
-def lsa_vectors(posts: Terms, dimensions: int = DIMENSIONS) -> np.ndarray:
+def lsa_vectors(posts: Corpus, dimensions: int = DIMENSIONS) -> np.ndarray:
     """Latent semantic analysis: the truncated SVD of the word-by-context matrix of positive PMI.
 
-    The names of `posts` are in order of frequency. Time is linear in the tokens and in the matrix's cells.
+    The terms of `posts` are in order of frequency. Time is linear in the tokens and in the matrix's cells.
     """
     matrix = cooccurrences(posts, _MOST_CONTEXTS)
     word_totals = np.repeat(matrix.sum(axis=1), np.diff(matrix.indptr))
@@ -63,7 +68,7 @@ def lsa_vectors(posts: Terms, dimensions: int = DIMENSIONS) -> np.ndarray:
     return left * values**_SINGULAR_VALUE_POWER
 
 
-def skipgram_vectors(posts: Terms, dimensions: int = DIMENSIONS, epochs: int = 10) -> np.ndarray:
+def skipgram_vectors(posts: Corpus, dimensions: int = DIMENSIONS, epochs: int = 10) -> np.ndarray:
     """Skip-gram with negative sampling (Mikolov et al. 2013), on one thread: more would make the result vary."""
     try:
         from gensim.models import Word2Vec
@@ -81,4 +86,4 @@ def skipgram_vectors(posts: Terms, dimensions: int = DIMENSIONS, epochs: int = 1
 
     with progress(desc="Skip-gram", total=epochs * len(order), unit=" posts") as bar, threadpool_limits(1):
         model.train(Sentences(), total_examples=len(order), epochs=epochs)
-    return model.wv.vectors[[model.wv.key_to_index[term] for term in range(len(posts.names))]]
+    return model.wv.vectors[[model.wv.key_to_index[term] for term in range(len(posts.vocabulary))]]

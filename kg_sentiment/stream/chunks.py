@@ -12,7 +12,7 @@ import polars as pl
 
 from kg_sentiment.errors import InputError
 from kg_sentiment.stream.cluster import map_on_cluster
-from kg_sentiment.tables import PostsFile, open_posts
+from kg_sentiment.tables import PostsFile, find_column, open_posts
 from kg_sentiment.text import ENGLISH, Corpus, Language, Posts, as_texts, in_chunks, map_in_threads, tokenize
 from kg_sentiment.text.posts import CHUNK_POSTS
 
@@ -109,6 +109,28 @@ def stream_files(
 
     name = first.name if len(names) == 1 else f"{first.name} and {len(names) - 1} more files"
     return Stream(name, chunks, first.columns, first.text_column, client)
+
+
+def read_posts(
+    paths: Sequence[str | os.PathLike[str]], text_column: str | None = None, label_column: str | None = None
+) -> tuple[list[str | None], list[object] | None]:
+    """The texts of files whose columns may differ, and their labels if a column is named: None where it is lacking."""
+    streams = [stream_files([file], text_column) for path in paths for file in _files_in(path)]
+    texts: list[str | None] = []
+    labels: list[object] = []
+    misses = []
+    for stream in streams:
+        try:
+            column = label_column and find_column(stream.columns, label_column, stream.name)
+        except InputError as miss:
+            column = None
+            misses.append(miss)
+        for chunk in stream.chunks():
+            texts += as_texts(chunk.texts)
+            labels += chunk.table[column].to_list() if column and chunk.table is not None else [None] * len(chunk.texts)
+    if len(misses) == len(streams):
+        raise misses[0]
+    return texts, labels if label_column else None
 
 
 def _files_in(path: Any) -> list[Any]:

@@ -12,12 +12,12 @@ from sklearn.pipeline import make_pipeline
 
 from kg_sentiment import Lexicon
 from kg_sentiment.errors import InputError, SettingError
-from kg_sentiment.induce import coding
 from kg_sentiment.induce.estimator import LexiconInducer
 from kg_sentiment.induce.labels import TooFewLabelsError
-from kg_sentiment.induce.reading import read_posts
 from kg_sentiment.induce.space import WordSpace
 from kg_sentiment.lexicon import Kind
+from kg_sentiment.stream import read_posts
+from kg_sentiment.text import in_chunks
 from tests.induce.synthetic import ARABIC, ENDINGS, ENGLISH, ITALIAN, assert_signs, posts_of, unmarked_posts
 
 
@@ -71,7 +71,7 @@ def test_retweets_and_bots_count_once(inducer):
 
 
 def test_chunks_and_containers_do_not_change_the_result(inducer, monkeypatch):
-    monkeypatch.setattr(coding, "_CHUNK_POSTS", 70)
+    monkeypatch.setattr("kg_sentiment.stream.chunks.in_chunks", lambda posts: in_chunks(posts, 70))
     for container in (iter, pd.Series, pl.Series):
         assert LexiconInducer().fit(container(posts_of())).lexicon_ == inducer.lexicon_
 
@@ -118,7 +118,7 @@ def test_lemmas_go_to_the_space_and_word_forms_to_the_lexicon(spacy_model, tmp_p
         LexiconInducer(vectors=WordSpace(tagged.space_.terms, tagged.space_.vectors)).fit(posts)
 
 
-@pytest.mark.parametrize(("words", "language", "stated"), [(ITALIAN, "IT-ch", "it"), (ARABIC, None, "und")])
+@pytest.mark.parametrize(("words", "language", "stated"), [(ITALIAN, "IT-ch", "it"), (ARABIC, None, "ar")])
 def test_other_languages_get_no_english_function_words(words, language, stated):
     lexicon = LexiconInducer(language=language).fit(posts_of(words)).lexicon_
     assert_signs(lexicon, words)

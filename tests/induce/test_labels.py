@@ -24,12 +24,12 @@ from kg_sentiment.text import tokenize
     ],
 )
 def test_a_post_is_labelled_by_its_markers(post, expected):
-    evidence, _ = labels.find_evidence(tokenize([post]), labels.marker_lexicon())
-    assert labels.marker_classes(evidence, evidence.ends_in_link).tolist() == [expected]
+    found, _ = labels.find_markers(tokenize([post]), labels.marker_lexicon())
+    assert labels.marker_classes(found, found.ends_in_link).tolist() == [expected]
 
 
 def test_a_marker_covers_the_words_of_its_hashtag():
-    _, matches = labels.find_evidence(tokenize(["rain #SoHappy again"]), labels.marker_lexicon(["#sohappy"]))
+    _, matches = labels.find_markers(tokenize(["rain #SoHappy again"]), labels.marker_lexicon(["#sohappy"]))
     assert (matches >= 0).tolist() == [False, True, True, True, False]
 
 
@@ -52,7 +52,7 @@ def test_unclear_labels_are_refused(given):
 
 def test_repeats_vote_on_their_label():
     given = np.array([UNLABELLED, NEGATIVE, POSITIVE, NEGATIVE, POSITIVE, NEUTRAL, NEUTRAL])
-    assert labels.of_distinct(given, np.array([0, 0, 1, 1, 2, 2, 2])).tolist() == [NEGATIVE, UNLABELLED, NEUTRAL]
+    assert labels.majority_classes(given, np.array([0, 0, 1, 1, 2, 2, 2])).tolist() == [NEGATIVE, UNLABELLED, NEUTRAL]
 
 
 def test_classes_kinds_of_face_and_emoji_are_balanced():

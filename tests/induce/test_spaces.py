@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from kg_sentiment import Lexicon
 from kg_sentiment.errors import InputError
 from kg_sentiment.induce import vectors
-from kg_sentiment.induce.coding import Terms
 from kg_sentiment.induce.polarity import PolarityLexicon
 from kg_sentiment.induce.space import WordSpace
+from kg_sentiment.text import tokenize
 from tests.induce.synthetic import assert_signs
 
 
@@ -23,10 +23,10 @@ def test_cooccurrences_equal_a_plain_count(posts, block):
         for i, word in enumerate(post):
             for j, context in enumerate(post):
                 expected[word, context] += 0 < abs(i - j) <= 5
-    ids = np.array([word for post in posts for word in post], np.int32)
+    corpus = tokenize([" ".join("abcdef"[word] for word in post) for post in posts]).with_vocabulary(list("abcdef"))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(vectors, "_BLOCK_TOKENS", block)
-        counts = vectors.cooccurrences(Terms(list("abcdef"), ids, np.cumsum([0, *map(len, posts)])), 4)
+        counts = vectors.cooccurrences(corpus, 4)
     assert np.array_equal(counts.toarray(), expected[:, :4])
 
 

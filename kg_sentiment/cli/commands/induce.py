@@ -14,7 +14,7 @@ logger = logging.getLogger(__name__)
 @click.argument("posts", nargs=-1, required=True, metavar="POSTS...")
 @click.option("--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="The output folder.")
 @text_column_option
-@click.option("--language", metavar="CODE", help="Such as en, it or ar. It selects the negators.")
+@click.option("--language", metavar="CODE", help="Such as en, it or ar. By default it is detected.")
 @click.option(
     "--space",
     type=click.Choice(["lsa", "skipgram"], case_sensitive=False),
@@ -53,7 +53,7 @@ def induce(
         raise click.UsageError("--label-column takes the place of markers and of a seed lexicon. Leave one out.")
 
     from kg_sentiment.induce.estimator import LexiconInducer, induction_folder
-    from kg_sentiment.induce.reading import read_posts
+    from kg_sentiment.stream import read_posts
     from kg_sentiment.tables.labels import read_labels
 
     induction_folder(out, input_files()).check()
