@@ -23,9 +23,9 @@ from kg_sentiment.adapt.pipeline import Adaptation, adapt
 from kg_sentiment.evaluate.measures import TIE_RULE, TWO_CLASSES, measure
 from kg_sentiment.evaluate.protocol import FOLDS, cross_validate, score_table
 from kg_sentiment.evaluate.systems import System, tokenised, verdicts_of
+from kg_sentiment.graph import local_name
 from kg_sentiment.graph.index.build import build_index
 from kg_sentiment.linking import LinkedCorpus, Linker
-from kg_sentiment.linking.classes import local_name
 from kg_sentiment.tables.labels import read_labels
 
 DATA = Path(os.environ["KG_SENTIMENT_DATA"])

@@ -15,8 +15,9 @@ import polars as pl
 import pyoxigraph
 
 from kg_sentiment.graph import open_graph
-from kg_sentiment.graph.terms import LABEL, PREFIXES, TYPE
+from kg_sentiment.graph.terms import PREFIXES, expand
 
+LABEL, TYPE = expand("rdfs:label"), expand("rdf:type")
 ENTITY = f"<{PREFIXES['dbr']}Generated_entity_{{}}>"
 # DBpedia has about 22.8 million relations, 7.7 million types and 16.9 million labels.
 SHARES = {"relation": 0.48, "type": 0.16, "label": 0.36}

@@ -23,11 +23,12 @@ from SPARQLWrapper import JSON, POST, SPARQLWrapper
 from kg_sentiment.graph import Graph, open_graph
 from kg_sentiment.graph.endpoint.queries import patterns
 from kg_sentiment.graph.index.build import build_index
-from kg_sentiment.graph.terms import TYPE
+from kg_sentiment.graph.terms import expand
 
 Counts = dict[tuple[str, str], tuple[int, ...]]
 
 PAPER_THREADS = 8
+TYPE = expand("rdf:type")
 
 
 class Result(NamedTuple):

@@ -14,9 +14,9 @@ from kg_sentiment.adapt.evidence import Role
 from kg_sentiment.adapt.revision import Revision
 from kg_sentiment.counts import Counts
 from kg_sentiment.entities import name_entries
+from kg_sentiment.graph import local_name
 from kg_sentiment.lexicon import Entry, Kind, Lexicon, kind_of
 from kg_sentiment.linking import Entity
-from kg_sentiment.linking.classes import local_name
 from kg_sentiment.text.compiled import kernel
 
 CONTEXT_WORDS = 5

@@ -7,10 +7,9 @@ import polars as pl
 from kg_sentiment.entities.smoothing import smoothed
 from kg_sentiment.entities.tallies import SCORE_UNITS, EntityTally
 from kg_sentiment.errors import SettingError
-from kg_sentiment.graph import Graph
+from kg_sentiment.graph import Graph, local_name
 from kg_sentiment.graph.results import Pair
 from kg_sentiment.linking import Entity
-from kg_sentiment.linking.classes import local_name
 from kg_sentiment.linking.entities import labels_of
 
 SEPARATOR = "; "

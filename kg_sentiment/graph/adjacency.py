@@ -9,10 +9,10 @@ from numba import njit
 
 # A binary search pays when a row is this many times longer than the list of nodes sought in it.
 _SEARCH_RATIO = 16
-_MOST_THREADS = 8
+_MAX_THREADS = 8
 
 
-class Rows(NamedTuple):
+class SparseRows(NamedTuple):
     """Row `r` holds the distinct (column, tag) entries at `starts[r]:starts[r + 1]`, sorted."""
 
     starts: np.ndarray
@@ -48,7 +48,7 @@ class Rows(NamedTuple):
         return sizes
 
 
-def count_simple_paths(edges: Rows, usable: np.ndarray, pairs: np.ndarray, max_length: int) -> np.ndarray:
+def count_simple_paths(edges: SparseRows, usable: np.ndarray, pairs: np.ndarray, max_length: int) -> np.ndarray:
     """Count the simple paths of each length between the nodes of each pair; node -1 has none.
 
     `edges` holds every edge in both of its nodes' rows, and `usable` tells by tag which ones count. The neighbours of
@@ -56,7 +56,7 @@ def count_simple_paths(edges: Rows, usable: np.ndarray, pairs: np.ndarray, max_l
     cost of a pair is that of the smaller neighbourhood of radius `max_length` - 1.
 
     >>> ends = np.array([0, 1, 0, 1, 2, 2], np.int32)
-    >>> triangle = Rows.of(ends, np.roll(ends, 3), np.zeros(6, np.int32), 3)
+    >>> triangle = SparseRows.of(ends, np.roll(ends, 3), np.zeros(6, np.int32), 3)
     >>> count_simple_paths(triangle, np.array([True]), np.array([[0, 2]]), 3).tolist()
     [[1, 1, 0]]
     """
@@ -78,7 +78,7 @@ def count_simple_paths(edges: Rows, usable: np.ndarray, pairs: np.ndarray, max_l
         part = slice(start, start + size)
         _count(*edges, usable, sources[part], targets[part], found[part], np.zeros(len(edges.starts), np.int32))
 
-    threads = min(os.cpu_count() or 1, _MOST_THREADS)
+    threads = min(os.cpu_count() or 1, _MAX_THREADS)
     size = len(valid) // (2 * threads) + 1
     with ThreadPoolExecutor(threads) as pool:
         list(pool.map(count_from, range(0, len(valid), size)))

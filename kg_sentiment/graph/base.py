@@ -6,7 +6,6 @@ every source gives the same answers.
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import asdict
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Self, get_args
 
@@ -14,7 +13,8 @@ from kg_sentiment.errors import InputError
 from kg_sentiment.graph import terms
 from kg_sentiment.graph.errors import UnansweredError, UnknownEntityError
 from kg_sentiment.graph.ranking import rank_paths
-from kg_sentiment.graph.results import Candidate, Match, Pair, PathCounts, RankedPath, Step, to_networkx
+from kg_sentiment.graph.results import Candidate, Match, Pair, PathCounts, RankedPath, Step, pair_key, to_networkx
+from kg_sentiment.graph.schema import GraphSchema
 from kg_sentiment.graph.settings import View, check_length, checked_iri
 
 if TYPE_CHECKING:
@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 
 _MATCHES: tuple[Match, ...] = get_args(Match)
 _REDIRECT, _DISAMBIGUATION = _MATCHES.index("redirect"), _MATCHES.index("disambiguation")
-_MOST_REDIRECTS = 8
-_MOST_PATHS = 1_000_000
+_MAX_REDIRECTS = 8
+_MAX_RANKED_PATHS = 1_000_000
 
 
 class Graph(ABC):
@@ -48,18 +48,22 @@ class Graph(ABC):
     dataset: str | None = None
     allow_partial: bool = False
 
+    @property
+    def schema(self) -> GraphSchema:
+        return self.view.schema
+
     def candidates(self, spellings: Iterable[str]) -> dict[str, tuple[Candidate, ...]]:
         """Look up exact, case-sensitive spellings. Those that name nothing are left out of the result.
 
-        A spelling leads to the entities that have it as `rdfs:label` or `skos:altLabel`, where a redirect stands for
+        A spelling leads to the entities that have it as a label or an alias, where a redirect stands for
         its target and a disambiguation page for the entities that it lists. Candidates are sorted by kind of match,
         then IRI. Classes, properties and Category, Template and File pages are none.
         """
         named = self._named(list(dict.fromkeys(spellings)))
         targets = self.resolve(page for pages in named.values() for page, _ in pages)
-        listed = self._objects(set(targets.values()), terms.DISAMBIGUATES)
+        listed = self._objects_of_any(set(targets.values()), self.schema.disambiguations)
         entries = self.resolve(chain.from_iterable(listed.values()))
-        nested = self._objects(set(entries.values()), terms.DISAMBIGUATES)
+        nested = self._objects_of_any(set(entries.values()), self.schema.disambiguations)
         targets |= entries
         entities = self._entities_among(set(targets.values()).difference(listed, nested))
         found = {}
@@ -83,8 +87,8 @@ class Graph(ABC):
         """Map each IRI to the end of its redirects: itself if it has none, or if they run in a circle."""
         resolved = {iri: iri for iri in iris}
         moving = dict(resolved)
-        for _ in range(_MOST_REDIRECTS):
-            if not (redirects := self._objects(set(moving.values()), terms.REDIRECTS)):
+        for _ in range(_MAX_REDIRECTS):
+            if not (redirects := self._objects_of_any(set(moving.values()), self.schema.redirects)):
                 return resolved
             moving = {iri: min(redirects[page]) for iri, page in moving.items() if page in redirects}
             resolved |= moving
@@ -96,13 +100,15 @@ class Graph(ABC):
         found = self._labels(iris)
         return {iri: min(found[iri])[1] for iri in iris if iri in found}
 
+    def term_names(self, iris: Iterable[str]) -> dict[str, str]:
+        """Return a readable name for each class or predicate: the end of its IRI."""
+        return {iri: terms.local_name(iri) for iri in iris}
+
     def types(self, iris: Iterable[str]) -> dict[str, tuple[str, ...]]:
         """Return every entity's stated classes, sorted. They are not closed under `class_tree`, and may be none."""
-        namespace = self.view.namespace
-        stated = self.values(iris, terms.TYPE)
-        if not namespace:
-            return stated
-        return {iri: tuple(name for name in names if name.startswith(namespace)) for iri, names in stated.items()}
+        iris = list(dict.fromkeys(iris))
+        stated, namespace = self._objects_of_any(iris, self.schema.types), self.view.namespace
+        return {iri: tuple(sorted(name for name in stated.get(iri, ()) if name.startswith(namespace))) for iri in iris}
 
     def values(self, iris: Iterable[str], predicate: str) -> dict[str, tuple[str, ...]]:
         """Return, for every entity, the sorted IRIs that it points to by `predicate`, such as `dbo:party`."""
@@ -161,14 +167,14 @@ class Graph(ABC):
         counted = self.count_paths([(source, target)], max_length)
         counted.require_complete()
         counts = counted.exact[source, target]
-        if sum(counts) > _MOST_PATHS:
+        if sum(counts) > _MAX_RANKED_PATHS:
             raise InputError(
-                f"{sum(counts):,} paths join {source} and {target}, and at most {_MOST_PATHS:,} can be ranked. "
+                f"{sum(counts):,} paths join {source} and {target}, and at most {_MAX_RANKED_PATHS:,} can be ranked. "
                 "Choose a shorter length, or exclude predicates."
             )
         if not any(counts):
             return []
-        walks = self._walks(source, target, counts)
+        walks = self._list_paths(source, target, counts)
         nodes = sorted({source, *(step.node for walk in walks for step in walk)})
         return rank_paths(source, walks, self._predicate_counts(nodes), self._predicate_totals())[:limit]
 
@@ -183,7 +189,7 @@ class Graph(ABC):
         from kg_sentiment.graph.endpoint import queries
 
         check_length(max_length)
-        source, target = map(terms.dbpedia_form, (source, target))
+        source, target = map(self.schema.entity_iri, (source, target))
         return [
             f"# pattern {pattern}\n{queries.path_count(source, target, pattern, queries.WHOLE, self.view).text}"
             for pattern in queries.patterns(max_length)
@@ -195,17 +201,22 @@ class Graph(ABC):
         Names that the graph does not hold are left out.
         """
         names = list(dict.fromkeys(names))
-        found = self._held(names)
-        retyped = {name: terms.dbpedia_form(name) for name in names if name not in found}
-        held = self._held(set(retyped.values()))
+        found = self._resolve_known(names)
+        retyped = {name: self.schema.entity_iri(name) for name in names if name not in found}
+        held = self._resolve_known(set(retyped.values()))
         found |= {name: held[iri] for name, iri in retyped.items() if iri in held}
         return {name: found[name] for name in names if name in found}
 
     def summary(self) -> dict[str, Any]:
         """Describe the source, its settings and its use so far, ready for JSON and free of credentials."""
-        settings = asdict(self.view) | {"excluded": list(self.view.excluded), "allow_partial": self.allow_partial}
-        hits = self.cache.hits if self.cache else 0
-        return {"identity": self.identity, **settings, "requests": 0, "bytes": 0, "cache_hits": hits}
+        return {
+            "identity": self.identity,
+            "language": self.view.language,
+            "excluded": list(self.view.excluded),
+            "namespace": self.view.namespace,
+            "allow_partial": self.allow_partial,
+            **{"requests": 0, "bytes": 0, "cache_hits": self.cache.hits if self.cache else 0},
+        }
 
     def close(self) -> None:
         """Let go of the cache file."""
@@ -222,23 +233,45 @@ class Graph(ABC):
         return f"<{type(self).__name__} {self.identity}>"
 
     def _shelf_of_counts(self, cache: "Cache", max_length: int) -> "Shelf":
-        return cache.shelf(self.identity, "counts", [self.view.of_paths, max_length], self.dataset)
+        return cache.shelf(self.identity, "counts", [self.view.path_settings, max_length], self.dataset)
 
-    def _held(self, iris: Collection[str]) -> dict[str, str]:
+    def _counts_between(self, ends: Mapping[Pair, Pair], max_length: int) -> dict[Pair, tuple[int, ...]]:
+        """Return the counts that can be had, from the cache if there is one. `ends` holds each pair's entities."""
+        keys = {pair: pair_key(*two) for pair, two in ends.items() if self._can_be_joined(*two)}
+        shelf = self.cache and self._shelf_of_counts(self.cache, max_length)
+        known = shelf.get(set(keys.values())) if shelf else {}
+        if missing := {key: ends[pair] for pair, key in keys.items() if key not in known}:
+            counted = self._count([(min(two), max(two)) for two in missing.values()], max_length)
+            known |= (fresh := {pair_key(*pair): counts for pair, counts in counted.items()})
+            if shelf:
+                shelf.put(fresh)
+        known[""] = (0,) * max_length
+        return {pair: tuple(known[key]) for pair in ends if (key := keys.get(pair, "")) in known}
+
+    def _can_be_joined(self, source: str, target: str) -> bool:
+        return source != target and "" not in (source, target)
+
+    def _objects_of_any(self, iris: Collection[str], predicates: Iterable[str]) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for predicate in predicates:
+            for iri, values in self._objects(iris, predicate).items():
+                found.setdefault(iri, set()).update(values)
+        return found
+
+    def _resolve_known(self, iris: Collection[str]) -> dict[str, str]:
         resolved = self.resolve(iris)
         bare = {iri for iri, degree in self.degrees(resolved.values()).items() if not degree}
         bare.difference_update(self._labels(bare))
-        bare.difference_update(self._objects(bare, terms.TYPE))
+        bare.difference_update(self._objects_of_any(bare, self.schema.types))
         return {iri: target for iri, target in resolved.items() if target not in bare}
 
     def _entities_among(self, iris: Collection[str]) -> set[str]:
-        kept = {iri for iri in iris if not terms.is_furniture(iri) and not iri.startswith(terms.BUILT_IN)}
-        types = self._objects(kept, terms.TYPE)
-        kept.difference_update(iri for iri, names in types.items() if not terms.SCHEMA_TYPES.isdisjoint(names))
-        return kept.difference(self._classes())
-
-    def _classes(self) -> set[str]:
-        return set(chain.from_iterable(self._subclasses()))
+        kept = {iri for iri in iris if self.schema.is_entity(iri) and not iri.startswith(terms.BUILT_IN)}
+        types = self._objects_of_any(kept, self.schema.types)
+        kept.difference_update(
+            iri for iri, names in types.items() if not names.isdisjoint(self.schema.non_entity_types)
+        )
+        return kept.difference(*self._subclasses())
 
     @abstractmethod
     def _named(self, spellings: Sequence[str]) -> Mapping[str, Sequence[tuple[str, int]]]:
@@ -262,7 +295,11 @@ class Graph(ABC):
     def _count_paths(self, pairs: Sequence[Pair], max_length: int) -> PathCounts: ...
 
     @abstractmethod
-    def _walks(self, source: str, target: str, counts: Sequence[int]) -> list[tuple[Step, ...]]:
+    def _count(self, pairs: list[Pair], max_length: int) -> Mapping[Pair, Sequence[int]]:
+        """For those of the pairs of distinct, resolved entities that can be counted: their paths by length."""
+
+    @abstractmethod
+    def _list_paths(self, source: str, target: str, counts: Sequence[int]) -> list[tuple[Step, ...]]:
         """All the simple paths, of which there are `counts` by length."""
 
     @abstractmethod

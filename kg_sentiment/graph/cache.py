@@ -41,7 +41,7 @@ def default_folder() -> Path:
     return root / "cache" if is_checkout else user_cache_path("kg-sentiment", appauthor=False)
 
 
-def day_of(moment: float) -> str:
+def iso_date(moment: float) -> str:
     return time.strftime("%Y-%m-%d", time.gmtime(moment))
 
 
@@ -82,7 +82,7 @@ class Cache:
     def dates_used(self) -> list[str]:
         """Return the first and the last day on which the entries used so far were fetched."""
         ends = (min(self.times_fetched), max(self.times_fetched)) if self.times_fetched else ()
-        return [day_of(moment) for moment in ends]
+        return [iso_date(moment) for moment in ends]
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:

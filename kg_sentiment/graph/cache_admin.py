@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from kg_sentiment.atomic import replacing_file
 from kg_sentiment.errors import InputError
-from kg_sentiment.graph.cache import Cache, check_format, create_tables, day_of, decode
+from kg_sentiment.graph.cache import Cache, check_format, create_tables, decode, iso_date
 
 # The steps on the way to a path count. They are large, and a replay needs only the count.
 _WORKING_KINDS = ("neighbours", "patterns", "sizes")
@@ -22,7 +22,7 @@ _USED_ENTRIES = """
 """
 
 
-class Holding(NamedTuple):
+class DatasetUsage(NamedTuple):
     """The entries of one kind that a dataset used, and the days between which they were fetched."""
 
     dataset: str
@@ -33,7 +33,7 @@ class Holding(NamedTuple):
     last_fetched: str
 
 
-def list_holdings(cache: Cache) -> list[Holding]:
+def list_usage(cache: Cache) -> list[DatasetUsage]:
     if not cache.path.exists():
         return []
     with cache.connection() as database:
@@ -41,7 +41,7 @@ def list_holdings(cache: Cache) -> list[Holding]:
             f"SELECT name, source, kind, count(*), min(fetched), max(fetched) FROM {_USED_ENTRIES.format('main')} "
             "GROUP BY 1, 2, 3 ORDER BY 1, 2, 3"
         ).fetchall()
-    return [Holding._make((*row[:4], *map(day_of, row[4:]))) for row in rows]
+    return [DatasetUsage._make((*row[:4], *map(iso_date, row[4:]))) for row in rows]
 
 
 def export_datasets(cache: Cache, names: Sequence[str], path: str | os.PathLike[str]) -> int:

@@ -42,14 +42,14 @@ def paths_table(graph: Graph, counts: PathCounts, limit: int) -> pl.DataFrame:
     """Return the most informative paths of each pair that has any, one a row."""
     joined = [pair for pair, found in counts.exact.items() if any(found)]
     rows = [
-        (*pair, rank, len(path.triples), path.informativeness, _written(path))
+        (*pair, rank, len(path.triples), path.informativeness, _format_path(path))
         for pair in progress(joined, desc="Ranking paths", unit="pair")
         for rank, path in enumerate(graph.paths(pair[0], pair[1], counts.max_length, limit), 1)
     ]
     return pl.DataFrame(rows, [*_ENDS, "rank", "length", "informativeness", "path"], orient="row")
 
 
-def _written(path: RankedPath) -> str:
+def _format_path(path: RankedPath) -> str:
     words = [terms.shorten(path.nodes[0])]
     for (_, predicate, value), node in zip(path.triples, path.nodes[1:], strict=True):
         name = terms.shorten(predicate)

@@ -4,14 +4,10 @@ import re
 from dataclasses import dataclass
 
 from kg_sentiment.errors import SettingError
+from kg_sentiment.graph.schema import DBPEDIA, GraphSchema
 from kg_sentiment.graph.terms import expand, is_iri
 
-DEFAULT_EXCLUDED = (
-    *("rdf:*", "rdfs:*", "owl:*", "prov:*"),
-    *("http://www.openlinksw.com/*", "http://www.w3.org/ns/sparql-service-description#*"),
-    *("dbo:wikiPage*", "dbp:wikiPage*", "dct:subject", "dbp:wordnet_type", "gold:hypernym"),
-    *("dbo:thumbnail", "foaf:depiction", "foaf:thumbnail", "foaf:isPrimaryTopicOf", "foaf:primaryTopic"),
-)
+DEFAULT_EXCLUDED = DBPEDIA.excluded
 MAX_LENGTH = 6
 STRATEGIES = ("auto", "patterns", "neighbours")
 
@@ -29,6 +25,7 @@ class View:
     language: str = "en"
     excluded: tuple[str, ...] = DEFAULT_EXCLUDED
     namespace: str = ""
+    schema: GraphSchema = DBPEDIA
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[A-Za-z]+(-[A-Za-z0-9]+)*", self.language):
@@ -46,7 +43,7 @@ class View:
         return tuple(name for name in self.excluded if not name.endswith("*"))
 
     @property
-    def of_paths(self) -> tuple[tuple[str, ...], str]:
+    def path_settings(self) -> tuple[tuple[str, ...], str]:
         """The settings on which paths depend."""
         return self.excluded, self.namespace
 

@@ -1,7 +1,7 @@
-"""The vocabulary that has a meaning here, and IRIs as users type them."""
+"""IRIs and names: their well-known prefixes, and which ones a query can hold."""
 
 import re
-from urllib.parse import quote, unquote
+from functools import lru_cache
 
 PREFIXES = {
     "dbo": "http://dbpedia.org/ontology/",
@@ -14,6 +14,7 @@ PREFIXES = {
     "prov": "http://www.w3.org/ns/prov#",
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
     "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "sd": "http://www.w3.org/ns/sparql-service-description#",
     "skos": "http://www.w3.org/2004/02/skos/core#",
 }
 
@@ -34,35 +35,22 @@ def shorten(iri: str) -> str:
     return next((f"{prefix}:{iri[len(start) :]}" for prefix, start in PREFIXES.items() if iri.startswith(start)), iri)
 
 
-TYPE = expand("rdf:type")
-LABEL = expand("rdfs:label")
-ALIAS = expand("skos:altLabel")
-SUBCLASS_OF = expand("rdfs:subClassOf")
-REDIRECTS = expand("dbo:wikiPageRedirects")
-DISAMBIGUATES = expand("dbo:wikiPageDisambiguates")
+@lru_cache(maxsize=4096)
+def local_name(iri: str) -> str:
+    return re.split("[/#:]", iri.rstrip("/#"))[-1]
 
-# A node with one of these types describes the data and is not part of it.
-SCHEMA_TYPES = frozenset(
-    expand(name)
-    for name in (
-        *("rdfs:Class", "rdfs:Datatype", "rdf:Property", "owl:Class", "owl:Ontology"),
-        *("owl:ObjectProperty", "owl:DatatypeProperty", "owl:AnnotationProperty", "owl:FunctionalProperty"),
-    )
-)
+
 # Virtuoso serves these vocabularies beside whatever was loaded into it, one of them under a misspelt name.
 BUILT_IN = ("http://www.w3.org/", "http://www.w2.org/ns/ldp#", "http://www.openlinksw.com/")
 
 # These patterns are read alike by Python, Polars and SPARQL.
-FURNITURE = "/(Category|Template|File):"
 IRI = r'[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>"{}|^`\\]*'
 # Servers disagree on how to read escapes, so a name that needs any but \" is in no graph.
 NAME = r"[^\x00-\x1f\\]{1,300}"
 
-is_furniture = re.compile(FURNITURE).search
 _is_iri = re.compile(IRI).fullmatch
 _is_name = re.compile(NAME).fullmatch
 _has_surrogate = re.compile("[\ud800-\udfff]").search
-_DBPEDIA_NAME = re.compile(r"https?://(?:dbpedia\.org/(?:resource|page)|en\.wikipedia\.org/wiki)/(.+)|([^:]+)")
 
 
 def is_iri(text: str) -> bool:
@@ -77,16 +65,3 @@ def is_name(text: str) -> bool:
 
 def is_url(source: object) -> bool:
     return isinstance(source, str) and source.lower().startswith(("http://", "https://"))
-
-
-def dbpedia_form(name: str) -> str:
-    """Return the IRI that DBpedia gives to a page's title or address; any other IRI is only expanded.
-
-    >>> dbpedia_form("https://dbpedia.org/page/Beyonc%C3%A9"), dbpedia_form("AT&T Park")
-    ('http://dbpedia.org/resource/Beyoncé', 'http://dbpedia.org/resource/AT&T_Park')
-    """
-    iri = expand(name)
-    if not (match := _DBPEDIA_NAME.fullmatch(iri)):
-        return iri
-    title = "_".join(unquote(match[1] or match[2]).replace("_", " ").split())
-    return PREFIXES["dbr"] + re.sub(r'["#%<>?\[\\\]^`{|}]', lambda found: quote(found[0]), title)

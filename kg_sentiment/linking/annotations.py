@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from kg_sentiment.graph import Graph
-from kg_sentiment.linking.classes import typing_without_tree
+from kg_sentiment.graph import Graph, classify_closure
 from kg_sentiment.linking.corpus import LinkedCorpus
 from kg_sentiment.linking.counting import sendable
 from kg_sentiment.linking.entities import describe
 from kg_sentiment.linking.mentions import Matcher, Matches
 from kg_sentiment.linking.spans import longest_first
+from kg_sentiment.linking.words import is_common_noun
 from kg_sentiment.text import Corpus, Token
 from kg_sentiment.text.scanner import IN_HASHTAG
 
@@ -62,7 +62,7 @@ def with_annotations(
     new = sorted({held.get(iri, iri) for iri in stated}.difference(entity.iri for entity in entities))
     for entity in describe(new, graph, set(held.values())):
         if not entity.in_graph:
-            typing = typing_without_tree(stated[entity.iri], entity.label)
+            typing = classify_closure(stated[entity.iri], is_common_noun(entity.label))
             entity = entity._replace(types=typing.types, subtypes=typing.subtypes, is_name=typing.is_name)
         entities.append(entity)
     numbers = {entity.iri: number for number, entity in enumerate(entities)}

@@ -6,20 +6,17 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import polars as pl
 
-from kg_sentiment.graph import Graph
-from kg_sentiment.graph.terms import PREFIXES
-from kg_sentiment.linking.classes import Classes, local_name
+from kg_sentiment.graph import Classification, Classifier, Graph
 from kg_sentiment.linking.entities import labels_of
 from kg_sentiment.linking.model import Model, usual_confidences
 from kg_sentiment.linking.spellings import Route, completed_spellings, longer_spellings, short_forms, spellings
-from kg_sentiment.linking.words import PLAIN_BELOW
+from kg_sentiment.linking.words import PLAIN_BELOW, is_common_noun
 from kg_sentiment.text import english
 
 _SURE = 0.5  # from this confidence, an entity counts as named by the corpus
 _PLAUSIBLE = 0.02
 _MOST_REGIONS, _MOST_PAIRS = 4, 10_000
 _PROBES, _USUAL_HITS = 200, 30
-_BAND = PREFIXES["dbo"] + "Band"
 _ENTITY_COLUMNS = {"iri": pl.String, "label": pl.String, "degree": pl.Int64, "family": pl.String, "is_name": pl.Boolean}
 
 
@@ -32,14 +29,14 @@ class CandidateGenerator:
 
     def __init__(self, graph: Graph, model: Model, names: pl.DataFrame) -> None:
         self._graph, self._model, self._names = graph, model, names
-        self.types: dict[str, tuple[str, ...]] = {}
+        self.classified: dict[str, Classification] = {}
         self.labels: dict[str, str] = {}
         self._entities = pl.DataFrame(schema=_ENTITY_COLUMNS)
 
     def generate(self, pairs: pl.DataFrame, pinned: Mapping[str, int]) -> tuple[pl.DataFrame, pl.DataFrame]:
         """A row for each name and candidate, sorted so, with its evidence; and the candidates that a triple joins."""
         graph, model, names = self._graph, self._model, self._names
-        self.classes = Classes(graph.class_tree())
+        self._classifier = Classifier(graph)
         probed = graph.candidates(_probes())
         # In an encyclopedia many everyday words name something, and only popularity tells a match from chance. In a
         # graph about one topic every degree is low, and yet a match is seldom chance.
@@ -83,16 +80,16 @@ class CandidateGenerator:
         return hits.select("name", "iri", route=pl.max_horizontal("route", (pl.col("match") != "label").cast(pl.UInt8)))
 
     def _learn(self, iris: Iterable[str]) -> None:
-        new = sorted(set(iris).difference(self.types))
-        self.types |= self._graph.types(new)
+        new = sorted(set(iris).difference(self.classified))
         self.labels |= labels_of(self._graph, new)
-        typings = [self.classes.typing(self.types[iri], self.labels[iri]) for iri in new]
+        self.classified |= self._classifier.classify({iri: is_common_noun(self.labels[iri]) for iri in new})
+        typings = [self.classified[iri] for iri in new]
         columns = (
             new,
             [self.labels[iri] for iri in new],
             list(self._graph.degrees(new).values()),
             # Bands are named as works are: after anything.
-            ["Work" if typing.subtypes[:1] == (_BAND,) else typing.family for typing in typings],
+            ["Work" if typing.is_band else typing.family for typing in typings],
             [typing.is_name for typing in typings],
         )
         self._entities = pl.concat(
@@ -119,11 +116,8 @@ class CandidateGenerator:
         """The labels of the best-known places that the corpus speaks of most."""
         places = named.filter(pl.col("family") == "Place", pl.col("support") > 1)
         places = places.sort(pl.col("support") * pl.col("degree").log1p(), "iri", descending=True)
-        regions = {"AdministrativeRegion", "Country"}
         labels = [
-            label
-            for iri, label in places.select("iri", "label").head(50).iter_rows()
-            if regions.intersection(map(local_name, self.types[iri]))
+            label for iri, label in places.select("iri", "label").head(50).iter_rows() if self.classified[iri].is_region
         ]
         return labels[:_MOST_REGIONS]
 

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from kg_sentiment.graph import Graph
-from kg_sentiment.linking.classes import Classes, is_common_noun, local_name
+from kg_sentiment.graph import Classifier, Graph, local_name
+from kg_sentiment.linking.words import is_common_noun
 
 TOPIC = "topic:"
 
@@ -17,6 +17,11 @@ class Entity(NamedTuple):
     subtypes: tuple[str, ...] = ()  # the most specific of those
     is_name: bool = False  # a person, organisation, place, product or work
     in_graph: bool = True
+    subtype_labels: tuple[str, ...] = ()  # as the graph words them
+
+    @property
+    def subtype_names(self) -> tuple[str, ...]:
+        return self.subtype_labels or tuple(map(local_name, self.subtypes))
 
 
 def describe(iris: Iterable[str], graph: Graph | None, held: Collection[str]) -> list[Entity]:
@@ -24,11 +29,14 @@ def describe(iris: Iterable[str], graph: Graph | None, held: Collection[str]) ->
     iris = list(iris)
     known = [iri for iri in iris if iri in held]
     labels = labels_of(None, [iri for iri in iris if iri not in held]) | labels_of(graph, known)
-    typings = Classes(graph.class_tree()).settle(graph, graph.types(known), labels) if graph else {}
+    is_common = {iri: is_common_noun(labels[iri]) for iri in known}
+    classified = Classifier(graph).classify(is_common, check_properties=True) if graph else {}
+    names = graph.term_names({name for found in classified.values() for name in found.subtypes}) if graph else {}
     entities = []
     for iri in iris:
-        if typing := typings.get(iri):
-            entities.append(Entity(iri, labels[iri], typing.types, typing.subtypes, typing.is_name))
+        if found := classified.get(iri):
+            worded = tuple(names[name] for name in found.subtypes)
+            entities.append(Entity(iri, labels[iri], found.types, found.subtypes, found.is_name, True, worded))
         elif iri.startswith(TOPIC):
             entities.append(Entity(iri, iri.removeprefix(TOPIC), in_graph=False))
         else:

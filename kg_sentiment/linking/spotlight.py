@@ -11,7 +11,7 @@ import aiohttp
 from aiolimiter import AsyncLimiter
 from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_exponential
 
-from kg_sentiment.graph import UnansweredError, terms
+from kg_sentiment.graph import DBPEDIA, UnansweredError
 from kg_sentiment.graph.cache import Cache, default_folder
 from kg_sentiment.graph.web import is_loopback, open_session, parse_url, run_blocking, without_secrets
 from kg_sentiment.linking.annotations import Annotation
@@ -133,9 +133,9 @@ def _annotations(reply: dict, text: str) -> list[Annotation]:
         if text[start:end].replace("’", "'") != resource["@surfaceForm"].replace("’", "'"):
             raise ValueError
         names = [name for name in resource["@types"].split(",") if name.startswith("DBpedia:")]
-        types = sorted(terms.PREFIXES["dbo"] + name.removeprefix("DBpedia:") for name in names if "/" not in name)
+        types = sorted(DBPEDIA.ontologies[0] + name.removeprefix("DBpedia:") for name in names if "/" not in name)
         confidence = round(float(resource["@similarityScore"]), 4)
         annotations.append(
-            Annotation(start, end, terms.dbpedia_form(resource["@URI"]), min(confidence, ALMOST_CERTAIN), types)
+            Annotation(start, end, DBPEDIA.entity_iri(resource["@URI"]), min(confidence, ALMOST_CERTAIN), types)
         )
     return annotations

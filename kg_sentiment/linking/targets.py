@@ -7,11 +7,10 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
 from kg_sentiment.errors import InputError
-from kg_sentiment.graph import Graph, terms
-from kg_sentiment.linking.classes import is_common_noun
+from kg_sentiment.graph import DBPEDIA, Graph
 from kg_sentiment.linking.entities import TOPIC
 from kg_sentiment.linking.spans import prefix_keys
-from kg_sentiment.linking.words import CONTENT, PLAIN, word_facts
+from kg_sentiment.linking.words import CONTENT, PLAIN, is_common_noun, word_facts
 from kg_sentiment.tables import read_table
 from kg_sentiment.text import tokenize
 
@@ -81,7 +80,8 @@ def identify_targets(targets: Iterable[Target], graph: Graph | None) -> tuple[di
         held |= graph.identify([*addresses, *titles])
         if absent := [address for address in addresses if address not in held]:
             logger.warning("The graph does not hold these targets, so they have no types: %s", ", ".join(absent))
-    ids = {text: terms.dbpedia_form(text) if text in addresses else topic_id(text) for text in texts}
+    schema = graph.schema if graph else DBPEDIA
+    ids = {text: schema.entity_iri(text) if text in addresses else topic_id(text) for text in texts}
     return ids | held, set(held.values())
 
 

@@ -73,3 +73,11 @@ def word_facts(vocabulary: Vocabulary) -> WordFacts:
     roles |= SIGN * np.isin(vocabulary.kinds, (Token.HASHTAG, Token.HANDLE))
     roles |= SHORT * (is_content & (np.diff(vocabulary.bounds) <= 2))
     return WordFacts(zipfs, shares, is_listed, roles.astype(np.uint8))
+
+
+def is_common_noun(label: str) -> bool:
+    """Whether a label reads as a thing's, as "Cancer" and "Nuclear power" do, and "Best Buy" and "Paris" do not."""
+    if any(map(str.isupper, label[1:])) or "(" in label:
+        return False
+    share = english().capitalised_share(label.lower())
+    return " " in label or label[:1].islower() or (share is not None and share < PLAIN_BELOW)

@@ -11,8 +11,7 @@ import polars as pl
 
 from kg_sentiment.adapt.pipeline import Adaptation
 from kg_sentiment.errors import KgSentimentError
-from kg_sentiment.graph import Graph, RankedPath
-from kg_sentiment.linking.classes import local_name
+from kg_sentiment.graph import Graph, RankedPath, local_name
 from kg_sentiment.linking.entities import labels_of
 
 logger = logging.getLogger(__name__)

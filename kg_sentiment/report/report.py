@@ -14,8 +14,7 @@ from kg_sentiment import __version__
 from kg_sentiment.adapt.pipeline import Adaptation
 from kg_sentiment.entities import by_property, by_subtype
 from kg_sentiment.errors import InputError, SettingError
-from kg_sentiment.graph import Graph
-from kg_sentiment.linking.classes import local_name
+from kg_sentiment.graph import Graph, local_name
 from kg_sentiment.report import charts
 from kg_sentiment.report.baseline import Baseline, Drift, fingerprint, unlisted_words
 from kg_sentiment.report.circles import Circle, frame_of

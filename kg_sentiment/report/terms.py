@@ -9,8 +9,8 @@ from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
 from kg_sentiment.adapt.pipeline import Adaptation
+from kg_sentiment.graph import local_name
 from kg_sentiment.lexicon import Kind, Lexicon
-from kg_sentiment.linking.classes import local_name
 from kg_sentiment.report.circles import circles_of
 from kg_sentiment.report.findings import MOST_TERMS, Findings
 from kg_sentiment.report.rendering import clipped

@@ -8,7 +8,7 @@ import pytest
 from kg_sentiment.errors import InputError
 from kg_sentiment.graph import UnansweredError, open_graph
 from kg_sentiment.graph.cache import FILE_NAME, Cache
-from kg_sentiment.graph.cache_admin import list_holdings
+from kg_sentiment.graph.cache_admin import list_usage
 from tests.graph import world
 from tests.graph.world import HUB, PAIRS, R
 
@@ -41,7 +41,7 @@ def test_refresh_asks_again_once(oxigraph):
     fresh = open_graph(oxigraph.url, refresh=True)
     fresh.degrees([HUB])
     fresh.degrees([HUB])
-    assert fresh.summary()["requests"] == 2  # with the greeting
+    assert fresh.summary()["requests"] == 2  # with the ping
 
 
 @pytest.mark.parametrize("setting", [{"excluded": ["dbo:p0"]}, {"namespace": "dbo:"}, {"named_graph": world.COPY}])
@@ -76,16 +76,16 @@ def test_clearing_keeps_what_another_dataset_uses(oxigraph, run):
     with pytest.raises(UnansweredError):
         offline.degrees([R + "Obama"])
     run("cache", "clear", "--all")
-    assert list_holdings(Cache()) == []
+    assert list_usage(Cache()) == []
 
 
 def test_a_local_graph_saves_counts_only_when_given_a_cache(index_folder, tmp_path):
     open_graph(index_folder).count_paths(FEW)
-    assert list_holdings(Cache()) == []
+    assert list_usage(Cache()) == []
     graph = open_graph(index_folder, cache=tmp_path / "named", dataset="mine")
     assert graph.count_paths(FEW) == graph.count_paths(FEW) == open_graph(index_folder).count_paths(FEW)
     assert graph.summary()["cache_hits"] == len(FEW)
-    assert [held[:4] for held in list_holdings(Cache(tmp_path / "named"))] == [("mine", graph.identity, "counts", 6)]
+    assert [held[:4] for held in list_usage(Cache(tmp_path / "named"))] == [("mine", graph.identity, "counts", 6)]
 
 
 def test_damaged_foreign_and_newer_files_are_refused(oxigraph, run, tmp_path):

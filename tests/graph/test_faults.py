@@ -13,7 +13,7 @@ from SPARQLWrapper import DIGEST, SPARQLWrapper
 from benchmarks.servers import free_ports
 from kg_sentiment.graph import BudgetError, UnansweredError, open_graph
 from kg_sentiment.graph.endpoint.address import Address, Limits
-from kg_sentiment.graph.endpoint.replies import GarbledError, rows_of
+from kg_sentiment.graph.endpoint.replies import GarbledError, parse_reply
 from tests.graph import world
 from tests.graph.proxy import FAULTS, Reply
 from tests.graph.world import HUB, PAIRS, R
@@ -60,9 +60,9 @@ def test_a_fifth_of_the_replies_fail(proxy_for, server, strategy):
 
 def test_odd_bodies():
     with pytest.raises(GarbledError):
-        rows_of(200, {}, b"a,end\nhttp://a/Washington,_D.C.,\n,1\n", ["a"])
+        parse_reply(200, {}, b"a,end\nhttp://a/Washington,_D.C.,\n,1\n", ["a"])
     odd = rb'{"results": {"bindings": [{"a": {"value": "\U0001F600 \\U0001F600"}}, {"end": {"value": "1"}}]}}'
-    assert rows_of(200, {}, odd, ["a"]) == [("😀 \\U0001F600",)]
+    assert parse_reply(200, {}, odd, ["a"]) == [("😀 \\U0001F600",)]
 
 
 @pytest.mark.parametrize("fault", [FAULTS["206"], lambda _: Reply(400, b"Virtuoso 37000 Error SP030")])

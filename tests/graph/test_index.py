@@ -1,10 +1,14 @@
 import bz2
+import contextlib
 import functools
 import gzip
 import json
 import lzma
+import random
+import shutil
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,11 +20,13 @@ from kg_sentiment.errors import InputError
 from kg_sentiment.graph import open_graph
 from kg_sentiment.graph.index import parsing
 from kg_sentiment.graph.index.build import build_index
-from kg_sentiment.graph.index.strings import END, Numbering
-from kg_sentiment.graph.terms import LABEL
+from kg_sentiment.graph.index.store import Index
+from kg_sentiment.graph.index.strings import END, StringInterner
+from kg_sentiment.graph.terms import expand
 from tests.graph import world
 from tests.graph.world import DBO, HUB, PAIRS, R
 
+LABEL = expand("rdfs:label")
 NODES = [f"{R}n{number}" for number in range(7)]
 
 
@@ -47,7 +53,7 @@ def test_random_multigraphs(triples):
 
 @given(st.lists(st.lists(st.text(st.characters(codec="utf-8", min_codepoint=32), max_size=3))))
 def test_strings_are_numbered_and_found(batches):
-    numbering, seen = Numbering(), {}
+    numbering, seen = StringInterner(), {}
     for batch in batches:
         assert numbering.add(END.join(batch), len(batch)).tolist() == [seen.setdefault(s, len(seen)) for s in batch]
     strings = numbering.finish()
@@ -118,6 +124,7 @@ def test_a_dump_by_url(world_file, tmp_path, run):
     [
         ("cut.nt.gz", gzip.compress(world.document().encode())[:-200], "incomplete"),
         ("cut.ttl.bz2", bz2.compress(world.document().encode())[:-200], "incomplete"),
+        ("cut.nt", world.document().encode()[:-20], "ends in the middle of a line"),
         ("posts.csv", b"id,text\n1,hello\n", "no RDF triple"),
         ("empty.nt", b"", "no RDF triple"),
         ("broken.ttl", b"@prefix a: <http://a/> .\na:b c:d a:e .", "line 2"),
@@ -155,3 +162,21 @@ def test_damaged_and_newer_indexes_are_refused(world_file, tmp_path):
     (tmp_path / "index.json").write_text(json.dumps({"format": 99}))
     with pytest.raises(InputError, match="format 99"):
         open_graph(tmp_path)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_any_damaged_byte_is_refused_or_harmless(index_folder, tmp_path, version):
+    whole = index_folder if version == 2 else Path(__file__).parents[1] / "released" / "graph" / "index"
+    folder, chance = shutil.copytree(whole, tmp_path / "index"), random.Random(0)
+    truth = Index.load(whole)
+    for file in [*sorted(folder.glob("*.npy")), folder / "index.json"]:
+        content = file.read_bytes()
+        for place in [chance.randrange(128), *chance.sample(range(128, len(content)), 8)]:
+            file.write_bytes(
+                content[:place] + bytes([content[place] ^ 1 << chance.randrange(8)]) + content[place + 1 :]
+            )
+            with contextlib.suppress(InputError):
+                opened = Index.load(folder)  # such as after a change of padding
+                assert all(map(np.array_equal, opened._arrays().values(), truth._arrays().values()))
+                assert all(opened.metadata[key] == truth.metadata[key] for key in ("predicates", "triples"))
+        file.write_bytes(content)

@@ -1,6 +1,6 @@
 import pytest
 
-from kg_sentiment.linking.classes import local_name
+from kg_sentiment.graph import local_name
 from kg_sentiment.linking.resolving import describe
 from tests.linking.helpers import example_graph
 

@@ -24,13 +24,13 @@ def list_(cache: Path | None) -> None:
     import polars as pl
 
     from kg_sentiment.graph.cache import Cache
-    from kg_sentiment.graph.cache_admin import Holding, list_holdings
+    from kg_sentiment.graph.cache_admin import DatasetUsage, list_usage
     from kg_sentiment.tables import write_table
 
     store = Cache(cache)
-    holdings = list_holdings(store)
-    logger.info("The cache %s %s", store.path, "holds:" if holdings else "is empty.")
-    write_table(pl.DataFrame(holdings, list(Holding._fields), orient="row"))
+    usage = list_usage(store)
+    logger.info("The cache %s %s", store.path, "holds:" if usage else "is empty.")
+    write_table(pl.DataFrame(usage, list(DatasetUsage._fields), orient="row"))
 
 
 @cache.command()

@@ -22,7 +22,7 @@ def index(files: tuple[str, ...], out: Path) -> None:
     index_folder(out, input_files()).check()
     built = build_index(files)
     built.save(out)
-    lines = built.facts["lines"]
+    lines = built.metadata["lines"]
     logger.info(
         f"Read {lines['triples']:,} triples and skipped {lines['malformed']:,} malformed lines. "
         f"The index has {built.nodes.size:,} nodes and {built.names.size:,} names. Use it with --graph {out}"

@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 from urllib.parse import quote, quote_plus
 
+from SPARQLWrapper import POST, SPARQLWrapper
 from yarl import URL
 
 from kg_sentiment.errors import SettingError
 from kg_sentiment.graph.settings import checked_iri
-from kg_sentiment.graph.web import is_loopback, parse_url, without_secrets
+from kg_sentiment.graph.web import USER_AGENT, is_loopback, parse_url, without_secrets
 
 DBPEDIA_URL = "https://dbpedia.org/sparql"
 DBPEDIA_GRAPH = "http://dbpedia.org"
@@ -37,7 +38,7 @@ class Address:
         """Read "dbpedia", a URL or a `SPARQLWrapper`."""
         if source == "dbpedia":
             return cls.of(DBPEDIA_URL, named_graph or DBPEDIA_GRAPH)
-        if not isinstance(source, str):
+        if isinstance(source, SPARQLWrapper):
             parameters = [(name, value) for name, values in source.parameters.items() for value in values]
             address = cls.of(str(parse_url(source.endpoint).extend_query(parameters)), named_graph)
             agent = {} if source.agent.startswith("sparqlwrapper") else {"User-Agent": source.agent}
@@ -73,8 +74,19 @@ class Address:
     def basic_token(self) -> str:
         return b64encode(":".join(self.login).encode()).decode() if self.login else ""
 
-    def form(self, query: str) -> list[tuple[str, str]]:
-        return [("query", query), *((_GRAPH_PARAMETER, graph) for graph in self.graphs)]
+    def request(self, query: str, headers: dict[str, str], **parameters: str) -> tuple[Any, dict[str, str]]:
+        """Return the body and headers of a query's POST. SPARQLWrapper writes them; its own sending would block."""
+        wrapper = SPARQLWrapper(self.shown, agent=USER_AGENT)
+        wrapper.setMethod(POST)
+        wrapper.setOnlyConneg(True)
+        wrapper.setQuery(query)
+        for name, value in [*((_GRAPH_PARAMETER, graph) for graph in self.graphs), *parameters.items()]:
+            wrapper.addParameter(name, value)
+        basic = {"Authorization": f"Basic {self.basic_token}"} if self.login and not self.uses_digest else {}
+        for name, value in (headers | basic | self.headers).items():
+            wrapper.addCustomHttpHeader(name, value)
+        request = wrapper._createRequest()
+        return request.data, {name.title(): value for name, value in request.header_items()}
 
     def scrub(self, text: str) -> str:
         """Blank out the credentials in a server's words, which may echo the request."""

@@ -22,7 +22,7 @@ from kg_sentiment.graph.endpoint.replies import (
     ReplyError,
     Row,
     StalledError,
-    rows_of,
+    parse_reply,
 )
 from kg_sentiment.graph.errors import BudgetError, UnansweredError
 from kg_sentiment.graph.web import open_session, without_secrets
@@ -31,12 +31,12 @@ _JSON = "application/sparql-results+json"
 # Virtuoso writes CSV four times as fast as JSON. Others' CSV is not safe: Oxigraph leaves the commas of IRIs unquoted.
 _CSV_OR_JSON = f"text/csv, {_JSON};q=0.8"
 # Virtuoso plans from samples, and now and then chooses an order that takes many times as long as the written one.
-_AS_WRITTEN = 'DEFINE sql:select-option "order"\n'
+_JOIN_ORDER_PRAGMA = 'DEFINE sql:select-option "order"\n'
 _REDIRECTS = (301, 302, 303, 307, 308)
-_MOST_REDIRECTS = 5
-_LONGEST_PAUSE = 120
-_GREETING_ATTEMPTS = 6
-_GREETING_TIMEOUT = 10
+_MAX_REDIRECTS = 5
+_MAX_PAUSE_SECONDS = 120
+_PING_ATTEMPTS = 6
+_PING_TIMEOUT = 10
 _BACKOFF = wait_exponential(multiplier=0.05, max=10)
 
 
@@ -48,7 +48,7 @@ class Client:
     limits: Limits
     requests: int = 0
     bytes: int = 0
-    is_greeted: bool = False
+    is_reachable: bool = False
     is_virtuoso: bool = False
     moved_to: URL | None = None
     resume_at: float = 0.0
@@ -65,8 +65,8 @@ class Client:
     async def session(self) -> AsyncIterator["Session"]:
         async with open_session(self.address.url) as http:
             session = Session(self, http)
-            if not self.is_greeted:
-                await session.greet()
+            if not self.is_reachable:
+                await session.ping()
             yield session
 
 
@@ -79,21 +79,21 @@ class Session:
         login = client.address.login
         self._digest = [aiohttp.DigestAuthMiddleware(*login)] if login and client.address.uses_digest else []
 
-    async def greet(self) -> None:
+    async def ping(self) -> None:
         """Raise `UnansweredError` unless the endpoint answers a trivial query."""
-        self._client.is_greeted = False
+        self._client.is_reachable = False
         try:
-            await self._retried(queries.greeting(), min(self._client.limits.timeout, _GREETING_TIMEOUT), True)
+            await self._retried(queries.ping(), min(self._client.limits.timeout, _PING_TIMEOUT), True)
         except ReplyError as error:
             raise UnansweredError(self.explain(error)) from None
-        self._client.is_greeted = True
+        self._client.is_reachable = True
 
     async def select(self, query: Query) -> list[Row]:
         """Return the complete answer. `ReplyError` is about this query; after `UnansweredError`, send no other."""
         try:
             return await self._retried(query, self._client.limits.timeout, False)
         except (BusyError, DeniedError) as error:
-            self._client.is_greeted = False
+            self._client.is_reachable = False
             raise UnansweredError(self.explain(error)) from None
 
     def explain(self, error: ReplyError) -> str:
@@ -101,15 +101,15 @@ class Session:
         cause = address.scrub(str(error))[:300].rstrip(".")
         return f"The endpoint {address.shown} gave no answer: {cause}. Check the address, or run again later."
 
-    async def _retried(self, query: Query, timeout: float, is_greeting: bool) -> list[Row]:
-        def is_hopeless(state: RetryCallState) -> bool:
+    async def _retried(self, query: Query, timeout: float, is_ping: bool) -> list[Row]:
+        def should_stop(state: RetryCallState) -> bool:
             error = state.outcome and state.outcome.exception()
             assert isinstance(error, ReplyError)
             is_final = isinstance(error, DeniedError | RejectedError)
-            return state.attempt_number >= (_GREETING_ATTEMPTS if is_greeting and not is_final else error.attempts)
+            return state.attempt_number >= (_PING_ATTEMPTS if is_ping and not is_final else error.attempts)
 
         retrying = AsyncRetrying(
-            stop=is_hopeless, wait=_BACKOFF, retry=retry_if_exception_type(ReplyError), reraise=True
+            stop=should_stop, wait=_BACKOFF, retry=retry_if_exception_type(ReplyError), reraise=True
         )
         async for attempt in retrying:
             with attempt:
@@ -121,18 +121,18 @@ class Session:
 
     async def _ask(self, query: Query, timeout: float) -> list[Row]:
         client = self._client
-        for _ in range(_MOST_REDIRECTS):
+        for _ in range(_MAX_REDIRECTS):
             url = client.moved_to or client.address.url
-            pragma = _AS_WRITTEN if client.is_virtuoso and query.is_in_join_order else ""
+            pragma = _JOIN_ORDER_PRAGMA if client.is_virtuoso and query.is_in_join_order else ""
             response, body = await self._post(url, pragma + query.text, timeout)
             client.is_virtuoso |= "Virtuoso" in response.headers.get("Server", "")
             if response.status in _REDIRECTS and "Location" in response.headers:
                 client.moved_to = self._redirected(url, response.headers["Location"])
                 continue
             try:
-                return rows_of(response.status, response.headers, body, query.columns)
+                return parse_reply(response.status, response.headers, body, query.columns)
             except BusyError as error:
-                if error.pause > _LONGEST_PAUSE:
+                if error.pause > _MAX_PAUSE_SECONDS:
                     raise DeniedError(f"it asks for a pause of {error.pause:,.0f} s") from None
                 client.resume_at = max(client.resume_at, time.time() + error.pause)
                 raise
@@ -146,15 +146,14 @@ class Session:
             await self._limiter.acquire()
         client.check_budget(1)
         client.requests += 1
-        form = address.form(text)
-        if client.is_virtuoso or address.is_public_dbpedia:
-            form.append(("timeout", "0"))  # an error, rather than a partial count; other servers read it otherwise
-        basic = {"Authorization": f"Basic {address.basic_token}"} if address.login and not self._digest else {}
+        # To Virtuoso, this means an error rather than a partial count. Other servers read it otherwise.
+        parameters = {"timeout": "0"} if client.is_virtuoso or address.is_public_dbpedia else {}
+        form, headers = address.request(text, {"Accept": _CSV_OR_JSON if client.is_virtuoso else _JSON}, **parameters)
         try:
             async with self._http.post(
                 url,
                 data=form,
-                headers={"Accept": _CSV_OR_JSON if client.is_virtuoso else _JSON} | basic | address.headers,
+                headers=headers,
                 timeout=aiohttp.ClientTimeout(total=timeout),
                 allow_redirects=False,  # aiohttp would turn the POST into a GET, without the query
                 middlewares=self._digest,

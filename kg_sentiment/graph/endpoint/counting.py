@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from kg_sentiment.graph import terms
-from kg_sentiment.graph.adjacency import Rows, count_simple_paths
+from kg_sentiment.graph.adjacency import SparseRows, count_simple_paths
 from kg_sentiment.graph.cache import Shelf
 from kg_sentiment.graph.endpoint import planner, queries, questions
 from kg_sentiment.graph.endpoint.fetching import Fetcher, Question
@@ -17,8 +17,8 @@ from kg_sentiment.graph.settings import View
 
 
 @dataclass
-class Counting:
-    """One count of pairs of distinct, resolved entities, within `Fetcher.tolerating`."""
+class PathCounter:
+    """One count of pairs of distinct, resolved entities, within `Fetcher.collecting_failures`."""
 
     fetcher: Fetcher
     shelf_for: Callable[[Question], Shelf]
@@ -102,7 +102,7 @@ class Counting:
         others = np.fromiter(map(numbers.__getitem__, chain.from_iterable(rows)), np.int32).repeat(triples)
         # Parallel edges are numbered alike from both ends, so an edge that is in two lists is kept once.
         tags = (np.arange(len(owners)) - (triples.cumsum() - triples).repeat(triples)).astype(np.int32)
-        edges = Rows.of(
+        edges = SparseRows.of(
             np.concatenate([owners, others]), np.concatenate([others, owners]), np.tile(tags, 2), len(nodes)
         )
         ends = np.array([[numbers[node] for node in pair] for pair in pairs])

@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from kg_sentiment.graph.cache import Shelf
 from kg_sentiment.graph.endpoint.client import Client, Session
-from kg_sentiment.graph.endpoint.queries import WHOLE, Query, Share
+from kg_sentiment.graph.endpoint.queries import WHOLE, HashRange, Query
 from kg_sentiment.graph.endpoint.replies import CutOffError, RejectedError, ReplyError, Row
 from kg_sentiment.graph.errors import UnansweredError
 from kg_sentiment.graph.web import run_blocking
@@ -22,10 +22,10 @@ from kg_sentiment.progress import progress
 logger = logging.getLogger(__name__)
 
 # How often one key's query may be halved. A failure that took several attempts uses up several halvings.
-_PATIENCE = 14
+_MAX_HALVINGS = 14
 _RETRIED_PENALTY = 4
-_MOST_FAILURES_IN_A_ROW = 60
-_FULLNESS = 0.85
+_MAX_CONSECUTIVE_FAILURES = 60
+_PAGE_FILL = 0.85
 _NOTICE_FROM_REQUESTS = 20
 
 
@@ -36,17 +36,17 @@ class Question:
     Attributes:
         kind: Its name in the cache and in messages.
         settings: Whatever else changes the answer.
-        query: Writes the query for some keys and a share of the result.
-        fold: Turns all the rows of one key into the value to cache.
-        batch: The most keys in a query. Above 1, a row's first column is its key, which `fold` does not see.
+        query: Writes the query for some keys and a hash range of the result.
+        reduce: Turns all the rows of one key into the value to cache.
+        batch: The most keys in a query. Above 1, a row's first column is its key, which `reduce` does not see.
         seconds: The server's time for a full batch, as a guess for estimates.
-        penalty: The patience that is used up when the server finds the query too heavy.
+        penalty: The halvings_left that is used up when the server finds the query too heavy.
     """
 
     kind: str
     settings: Any
-    query: Callable[[Sequence[str], Share], Query]
-    fold: Callable[[list[Row]], Any]
+    query: Callable[[Sequence[str], HashRange], Query]
+    reduce: Callable[[list[Row]], Any]
     batch: int = 1
     seconds: float = 0.2
     penalty: int = 1
@@ -59,7 +59,7 @@ class Fetcher:
     client: Client
     offline: bool
     row_cap: int = 10_000
-    most_rows: int = 0
+    longest_reply: int = 0
     last_cut: int = 0
     has_given_notice: bool = False
     failures: dict[str, UnansweredError] | None = None
@@ -69,10 +69,12 @@ class Fetcher:
     @property
     def page(self) -> int:
         """The rows to aim for in one reply."""
-        return max(int(self.row_cap * _FULLNESS) - 1, 1)
+        return max(int(self.row_cap * _PAGE_FILL) - 1, 1)
 
     @contextmanager
-    def tolerating(self, forecast: tuple[str, int, float] | None = None) -> Iterator[dict[str, UnansweredError]]:
+    def collecting_failures(
+        self, forecast: tuple[str, int, float] | None = None
+    ) -> Iterator[dict[str, UnansweredError]]:
         """Within the block, keys that stay unanswered go into the yielded dict, and `fetch` raises nothing.
 
         Once the endpoint is down or the budget spent, the rest of the block is served from the cache alone.
@@ -106,7 +108,7 @@ class Fetcher:
 
     def notice_cut(self, rows: int) -> None:
         """Take a number of rows for the cap once two replies were cut there and none was longer."""
-        if rows == self.last_cut and rows > max(self.most_rows, 1):
+        if rows == self.last_cut and rows > max(self.longest_reply, 1):
             self.row_cap = rows
         self.last_cut = rows
 
@@ -146,8 +148,8 @@ class _Job:
     shelf: Shelf
     values: dict[str, Any]
     bar: tqdm
-    failures_in_a_row: int = 0
-    rows_a_key: float = 1.0
+    consecutive_failures: int = 0
+    rows_per_key: float = 1.0
 
     async def run(self) -> None:
         async with self.fetcher.client.session() as session:
@@ -164,16 +166,16 @@ class _Job:
             keys: list[str] = []
             rows = 0.0
             while self.waiting and len(keys) < self.question.batch:
-                rows += self.sizes.get(self.waiting[0], self.rows_a_key)
+                rows += self.sizes.get(self.waiting[0], self.rows_per_key)
                 if keys and rows > self.fetcher.page:
                     break
                 keys.append(self.waiting.popleft())
-            await self._settle(session, keys)
+            await self._answer_batch(session, keys)
 
-    async def _settle(self, session: Session, keys: list[str]) -> None:
+    async def _answer_batch(self, session: Session, keys: list[str]) -> None:
         try:
             if len(keys) == 1:
-                rows = await self._in_shares(session, keys, WHOLE, self.sizes.get(keys[0], 0), _PATIENCE)
+                rows = await self._select_in_ranges(session, keys, WHOLE, self.sizes.get(keys[0], 0), _MAX_HALVINGS)
             else:
                 rows = await self._select(session, keys, WHOLE)
             self._save(keys, rows)
@@ -181,34 +183,36 @@ class _Job:
             if len(keys) == 1:
                 await self._give_up(session, keys[0], error)
             else:
-                await self._settle(session, keys[: len(keys) // 2])
-                await self._settle(session, keys[len(keys) // 2 :])
+                await self._answer_batch(session, keys[: len(keys) // 2])
+                await self._answer_batch(session, keys[len(keys) // 2 :])
 
-    async def _in_shares(self, session: Session, key: list[str], share: Share, size: float, patience: int) -> list[Row]:
+    async def _select_in_ranges(
+        self, session: Session, key: list[str], hash_range: HashRange, size: float, halvings_left: int
+    ) -> list[Row]:
         parts = math.ceil(size / self.fetcher.page)
         if parts <= 1:
             try:
-                return await self._select(session, key, share)
+                return await self._select(session, key, hash_range)
             except ReplyError as error:
                 if isinstance(error, CutOffError):
-                    patience -= 1 if error.rows else self.question.penalty
+                    halvings_left -= 1 if error.rows else self.question.penalty
                 else:
-                    patience -= max(self.question.penalty, _RETRIED_PENALTY)
-                if patience <= 0 or isinstance(error, RejectedError):
+                    halvings_left -= max(self.question.penalty, _RETRIED_PENALTY)
+                if halvings_left <= 0 or isinstance(error, RejectedError):
                     raise
             parts = 2
         rows = []
-        for part in share.divide(parts):
-            rows += await self._in_shares(session, key, part, size / parts, patience)
+        for part in hash_range.divide(parts):
+            rows += await self._select_in_ranges(session, key, part, size / parts, halvings_left)
         return rows
 
-    async def _select(self, session: Session, keys: list[str], share: Share) -> list[Row]:
+    async def _select(self, session: Session, keys: list[str], hash_range: HashRange) -> list[Row]:
         try:
-            rows = await session.select(self.question.query(keys, share))
+            rows = await session.select(self.question.query(keys, hash_range))
         except CutOffError as error:
             self.fetcher.notice_cut(error.rows)
             raise
-        self.fetcher.most_rows = max(self.fetcher.most_rows, len(rows))
+        self.fetcher.longest_reply = max(self.fetcher.longest_reply, len(rows))
         return rows
 
     def _save(self, keys: list[str], rows: list[Row]) -> None:
@@ -219,21 +223,21 @@ class _Job:
             else:
                 for row in rows:
                     by_key[row[0]].append(row[1:])
-            values = {key: self.question.fold(found) for key, found in by_key.items()}
+            values = {key: self.question.reduce(found) for key, found in by_key.items()}
         except (KeyError, ValueError):
             raise RejectedError("its rows do not fit the query") from None
         self.shelf.put(values)
         self.values |= values
-        self.failures_in_a_row = 0
+        self.consecutive_failures = 0
         if len(keys) > 1:
-            self.rows_a_key = (self.rows_a_key + len(rows) / len(keys)) / 2
+            self.rows_per_key = (self.rows_per_key + len(rows) / len(keys)) / 2
         self.bar.update(len(keys))
 
     async def _give_up(self, session: Session, key: str, error: ReplyError) -> None:
         failure = UnansweredError(session.explain(error))
-        self.failures_in_a_row += 1
-        if self.fetcher.failures is None or self.failures_in_a_row >= _MOST_FAILURES_IN_A_ROW:
+        self.consecutive_failures += 1
+        if self.fetcher.failures is None or self.consecutive_failures >= _MAX_CONSECUTIVE_FAILURES:
             raise failure from None
         self.fetcher.failures[key] = failure
-        await session.greet()  # stops the job if the fault is the server's and not this key's
+        await session.ping()  # stops the job if the fault is the server's and not this key's
         self.bar.update()

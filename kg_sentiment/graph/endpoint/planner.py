@@ -10,16 +10,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-_ROWS_A_SECOND = 50_000
-_ROWS_A_REQUEST = 5_000
+_ROWS_PER_SECOND = 50_000
+_ROWS_PER_REQUEST = 5_000
 # The lists for n pairs of DBpedia entities have about this many rows, times the root of n, as hubs are shared.
 _ROWS_OF_ONE_PAIR = 90_000
 _NODE_COST = 15
 _PATTERN_COST = 2_500
 _TYPICAL_DEGREE = 12
 # Patterns are slower between two hubs, though less so than lists are.
-_PATTERN_COST_A_NEIGHBOUR = 3
-_MOST_NEIGHBOURS = 5_000
+_PATTERN_COST_PER_NEIGHBOUR = 3
+_MAX_NEIGHBOURS = 5_000
 # Each page of a long list makes the server go through all of it, at this share of the cost of sending it.
 _RESCAN_COST = 0.2
 
@@ -27,9 +27,9 @@ _RESCAN_COST = 0.2
 def forecast(pairs: int, max_length: int, strategy: str) -> tuple[int, float]:
     """Guess the requests and the server's seconds before anything is known of the pairs."""
     if strategy == "patterns":
-        return pairs * _patterns(max_length), pairs * patterns_cost(0, max_length) / _ROWS_A_SECOND
+        return pairs * _patterns(max_length), pairs * patterns_cost(0, max_length) / _ROWS_PER_SECOND
     rows = _ROWS_OF_ONE_PAIR * math.sqrt(pairs) * 5.0 ** (max_length - 3)
-    return math.ceil(rows / _ROWS_A_REQUEST) + _patterns(max_length), rows / _ROWS_A_SECOND
+    return math.ceil(rows / _ROWS_PER_REQUEST) + _patterns(max_length), rows / _ROWS_PER_SECOND
 
 
 def list_cost(degree: int, page: int, is_expanded: bool) -> float:
@@ -40,7 +40,7 @@ def list_cost(degree: int, page: int, is_expanded: bool) -> float:
 
 def patterns_cost(smaller_degree: int, max_length: int) -> float:
     """The cost of one pair's 2^(K+1) - 2 COUNT queries. Short ones are cheap, as they join little."""
-    each = _PATTERN_COST + _PATTERN_COST_A_NEIGHBOUR * min(smaller_degree, _MOST_NEIGHBOURS)
+    each = _PATTERN_COST + _PATTERN_COST_PER_NEIGHBOUR * min(smaller_degree, _MAX_NEIGHBOURS)
     return _patterns(max_length) * each * min(max_length / 3, 1) ** 2
 
 

@@ -61,7 +61,7 @@ class DeniedError(ReplyError):
     """No query will be answered at this address with these credentials."""
 
 
-def rows_of(status: int, headers: Mapping[str, str], body: bytes, columns: Sequence[str]) -> list[Row]:
+def parse_reply(status: int, headers: Mapping[str, str], body: bytes, columns: Sequence[str]) -> list[Row]:
     """Return the distinct rows of a complete reply to a query that ends in a marker row; else raise `ReplyError`."""
     if status not in (200, 206):
         raise _failure(status, headers, body.decode(errors="replace"))

@@ -34,7 +34,7 @@ class EndpointGraph(Graph):
             raise SettingError(f"There is no strategy {strategy!r}. Choose from {', '.join(STRATEGIES)}.")
         self.identity, self.view, self.cache, self.strategy = address.identity, view, cache, strategy
         self._fetcher = Fetcher(Client(address, limits), offline)
-        # Counting all of the public DBpedia's triples would only hold its server until the timeout.
+        # PathCounter all of the public DBpedia's triples would only hold its server until the timeout.
         self._totals_are_refused = address.is_public_dbpedia
 
     def summary(self) -> dict[str, Any]:
@@ -62,7 +62,7 @@ class EndpointGraph(Graph):
         return self._ask(questions.objects(self.view, predicate), filter(terms.is_iri, iris))
 
     def _degrees(self, iris: Sequence[str]) -> Sequence[int]:
-        found = self._ask(questions.degrees(self.view), filter(_can_be_on_path, iris))
+        found = self._ask(questions.degrees(self.view), filter(self._can_be_on_path, iris))
         return [found.get(iri, 0) for iri in iris]
 
     def _subclasses(self) -> Sequence[Pair]:
@@ -72,48 +72,44 @@ class EndpointGraph(Graph):
     def _count_paths(self, pairs: Sequence[Pair], max_length: int) -> PathCounts:
         shelf = self._shelf_of_counts(self.cache, max_length)
         names = list(dict.fromkeys(chain.from_iterable(pairs)))
-        as_given = {pair_key(*pair) for pair in pairs if _can_be_joined(*pair)}
+        as_given = {pair_key(*pair) for pair in pairs if self._can_be_joined(*pair)}
         new = max(len(pairs) - len(shelf.holds(as_given)), 1)
         forecast = (f"the paths of {new:,} pair(s)", *planner.forecast(new, max_length, self.strategy))
-        with self._fetcher.tolerating(forecast) as failures:
+        with self._fetcher.collecting_failures(forecast) as failures:
             entities = self.identify(names)
-            doubtful = self._doubtful(names, entities, failures)
+            unidentified = self._unidentified(names, entities, failures)
             ends = {
                 pair: (entities.get(pair[0], ""), entities.get(pair[1], ""))
                 for pair in pairs
-                if doubtful.isdisjoint(pair)
+                if unidentified.isdisjoint(pair)
             }
-            keys = {pair: pair_key(*two) for pair, two in ends.items() if _can_be_joined(*two)}
-            saved = shelf.get(set(keys.values()))
-            if missing := {key: ends[pair] for pair, key in keys.items() if key not in saved}:
-                from kg_sentiment.graph.endpoint.counting import Counting  # numba is slow to import
-
-                counting = Counting(self._fetcher, self._shelf_for, self.view, self.strategy, max_length)
-                counted = counting.run([(min(two), max(two)) for two in missing.values()])
-                fresh = {pair_key(*pair): counts for pair, counts in counted.items()}
-                shelf.put(fresh)
-                saved |= fresh
-
-        exact = {
-            pair: tuple(saved[keys[pair]]) if pair in keys else (0,) * max_length
-            for pair in ends
-            if pair not in keys or keys[pair] in saved
-        }
+            exact = self._counts_between(ends, max_length)
         reason = str(next(reversed(failures.values()), "A neighbour list cannot be completed. Try --strategy auto."))
         unknown = {pair: reason for pair in pairs if pair not in exact}
-        absent = tuple(name for name in names if name not in entities and name not in doubtful)
+        absent = tuple(name for name in names if name not in entities and name not in unidentified)
         return PathCounts(max_length, exact, unknown, absent)
 
-    def _doubtful(self, names: list[str], entities: Mapping[str, str], failures: Collection[str]) -> set[str]:
+    def _count(self, pairs: list[Pair], max_length: int) -> Mapping[Pair, Sequence[int]]:
+        from kg_sentiment.graph.endpoint.counting import PathCounter  # numba is slow to import
+
+        return PathCounter(self._fetcher, self._shelf_for, self.view, self.strategy, max_length).run(pairs)
+
+    def _can_be_on_path(self, iri: str) -> bool:
+        return terms.is_iri(iri) and self.schema.is_entity(iri)
+
+    def _can_be_joined(self, source: str, target: str) -> bool:
+        return source != target and self._can_be_on_path(source) and self._can_be_on_path(target)
+
+    def _unidentified(self, names: list[str], entities: Mapping[str, str], failures: Collection[str]) -> set[str]:
         """Return the names that `identify` judged without having all the answers."""
         if not failures:
             return set()
         ends = self.resolve(names)
-        retyped = {name: terms.dbpedia_form(name) for name in names if entities.get(name) != ends[name]}
+        retyped = {name: self.schema.entity_iri(name) for name in names if entities.get(name) != ends[name]}
         ends |= self.resolve(retyped.values())
         return {name for name in names if ends[name] in failures or ends[retyped.get(name, name)] in failures}
 
-    def _walks(self, source: str, target: str, counts: Sequence[int]) -> list[tuple[Step, ...]]:
+    def _list_paths(self, source: str, target: str, counts: Sequence[int]) -> list[tuple[Step, ...]]:
         patterns = [pattern for pattern in queries.patterns(len(counts)) if counts[len(pattern) - 1]]
         keys = {pattern: questions.pattern_key(source, target, pattern) for pattern in patterns}
         found = self._ask(questions.pattern_paths(self.view), keys.values())
@@ -129,7 +125,7 @@ class EndpointGraph(Graph):
 
     def _predicate_totals(self) -> Mapping[str, int]:
         if not self._totals_are_refused:
-            with self._fetcher.tolerating() as failures:
+            with self._fetcher.collecting_failures() as failures:
                 found = self._ask(questions.predicate_totals(), [_EVERYTHING])
             if not failures:
                 return {name: total for name, total in found[_EVERYTHING].items() if self.view.follows(name)}
@@ -144,11 +140,3 @@ class EndpointGraph(Graph):
 
     def _shelf_for(self, question: Question) -> Shelf:
         return self.cache.shelf(self.identity, question.kind, question.settings, self.dataset)
-
-
-def _can_be_on_path(iri: str) -> bool:
-    return terms.is_iri(iri) and not terms.is_furniture(iri)
-
-
-def _can_be_joined(source: str, target: str) -> bool:
-    return source != target and _can_be_on_path(source) and _can_be_on_path(target)

@@ -13,10 +13,11 @@ import polars as pl
 
 from kg_sentiment.errors import InputError
 from kg_sentiment.graph import terms
-from kg_sentiment.graph.adjacency import Rows
+from kg_sentiment.graph.adjacency import SparseRows
 from kg_sentiment.graph.index.parsing import read_file, read_rdflib
-from kg_sentiment.graph.index.store import EDGE_KINDS, INCOMING, OFF_PATH, Index
-from kg_sentiment.graph.index.strings import END, Numbering
+from kg_sentiment.graph.index.store import EDGE_KINDS, INCOMING, OFF_PATH, Index, count_triples, label_rows
+from kg_sentiment.graph.index.strings import END, StringInterner
+from kg_sentiment.graph.schema import DBPEDIA
 from kg_sentiment.progress import progress
 
 logger = logging.getLogger(__name__)
@@ -67,49 +68,53 @@ def _statements(source: Any, lines: Counter[str]) -> Iterator[pl.DataFrame]:
 
 class _Builder:
     def __init__(self) -> None:
-        self.nodes, self.names, self.predicates, self.languages = Numbering(), Numbering(), Numbering(), Numbering()
+        self.nodes, self.names, self.predicates, self.languages = (
+            StringInterner(),
+            StringInterner(),
+            StringInterner(),
+            StringInterner(),
+        )
         self.columns: dict[str, list[np.ndarray]] = defaultdict(list)
 
     def add(self, frame: pl.DataFrame) -> None:
         subject, value, predicate = pl.col("subject"), pl.col("object"), pl.col("predicate")
         links = frame.filter(pl.col("language").is_null())
-        is_off_path = (subject == value) | subject.str.contains(terms.FURNITURE) | value.str.contains(terms.FURNITURE)
+        pattern = DBPEDIA.non_entity_pattern
+        is_off_path = (subject == value) | subject.str.contains(pattern) | value.str.contains(pattern)
         flags = links.select(is_off_path.cast(pl.Int32) * OFF_PATH).to_series().to_numpy()
         self.columns["subject"].append(_numbers(self.nodes, links["subject"]))
         self.columns["object"].append(_numbers(self.nodes, links["object"]))
         self.columns["edge tag"].append(_numbers(self.predicates, links["predicate"]) * EDGE_KINDS + flags)
 
-        is_name = pl.col("language").is_not_null() & predicate.is_in([terms.LABEL, terms.ALIAS])
+        is_name = pl.col("language").is_not_null() & predicate.is_in(DBPEDIA.labels + DBPEDIA.aliases)
         names = frame.filter(is_name & value.str.contains(f"^{terms.NAME}$"))
         languages = _numbers(self.languages, names["language"].str.to_lowercase())
         self.columns["owner"].append(_numbers(self.nodes, names["subject"]))
         self.columns["name"].append(_numbers(self.names, names["object"]))
-        self.columns["name tag"].append(languages * 2 + (names["predicate"] == terms.ALIAS).to_numpy())
+        self.columns["name tag"].append(languages * 2 + names["predicate"].is_in(DBPEDIA.aliases).to_numpy())
 
     def finish(self, lines: dict[str, int]) -> Index:
         with progress(total=3, desc="Sorting") as bar:
             owners, names, tags = map(self._pop, ("owner", "name", "name tag"))
-            is_label = tags % 2 == 0
-            labels = Rows.of(owners[is_label], names[is_label], tags[is_label] // 2, self.nodes.size)
+            named = SparseRows.of(names, owners, tags, self.names.size)
             bar.update()
-            named = Rows.of(names, owners, tags, self.names.size)
+            labels = label_rows(named, self.nodes.size)
             bar.update()
             subjects, objects, tags = map(self._pop, ("subject", "object", "edge tag"))
             subjects, objects = np.concatenate([subjects, objects]), np.concatenate([objects, subjects])
             tags = np.concatenate([tags, tags + INCOMING])
-            edges = Rows.of(subjects, objects, tags, self.nodes.size)
-        by_tag = np.bincount(edges.tags, minlength=self.predicates.size * EDGE_KINDS)
-        facts = {
+            edges = SparseRows.of(subjects, objects, tags, self.nodes.size)
+        metadata = {
             "predicates": self.predicates.finish().take(np.arange(self.predicates.size)),
             "languages": self.languages.finish().take(np.arange(self.languages.size)),
-            "triples": (by_tag[::EDGE_KINDS] + by_tag[OFF_PATH::EDGE_KINDS]).tolist(),
+            "triples": count_triples(edges, self.predicates.size),
             "lines": lines,
         }
-        return Index(self.nodes.finish(), self.names.finish(), edges, named, labels, facts)
+        return Index(self.nodes.finish(), self.names.finish(), edges, named, labels, metadata)
 
     def _pop(self, column: str) -> np.ndarray:
         return np.concatenate(self.columns.pop(column))
 
 
-def _numbers(numbering: Numbering, strings: pl.Series) -> np.ndarray:
+def _numbers(numbering: StringInterner, strings: pl.Series) -> np.ndarray:
     return numbering.add(strings.str.join(END).item(), len(strings))

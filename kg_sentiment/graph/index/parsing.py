@@ -22,12 +22,13 @@ import pyoxigraph as ox
 
 from kg_sentiment.errors import InputError
 from kg_sentiment.graph import terms
+from kg_sentiment.graph.schema import DBPEDIA
 from kg_sentiment.progress import progress
 
 logger = logging.getLogger(__name__)
 
 # `language` is null if the object is an IRI, and empty for an untagged string. Other objects are left out.
-SCHEMA = dict.fromkeys(("subject", "predicate", "object", "language"), pl.String)
+COLUMNS = dict.fromkeys(("subject", "predicate", "object", "language"), pl.String)
 
 _BLOCK_BYTES = 16 << 20
 _BLOCK_TRIPLES = 100_000
@@ -72,7 +73,7 @@ def read_rdflib(graph: Any, tally: Counter[str]) -> Iterator[pl.DataFrame]:
             rows.append((iris[0], iris[1], iris[2], None))
         elif is_valid and len(iris) == 2 and isinstance(value, Literal) and str(value.datatype or _STRING) == _STRING:
             rows.append((iris[0], iris[1], str(value), value.language or ""))
-    yield pl.DataFrame(rows, SCHEMA, orient="row").sort(pl.all())
+    yield pl.DataFrame(rows, COLUMNS, orient="row").sort(pl.all())
 
 
 def _read_stream(stream: IO[bytes], syntax: Any, name: str, tally: Counter[str]) -> Iterator[pl.DataFrame]:
@@ -84,7 +85,7 @@ def _read_stream(stream: IO[bytes], syntax: Any, name: str, tally: Counter[str])
         for block in chain([first], blocks):
             yield from _read_lines(block, name, tally)
         return
-    document: Any = _Joined(chain([first], blocks))
+    document: Any = _ChainedStream(chain([first], blocks))
     quads = ox.parse(document, syntax or ox.RdfFormat.TURTLE, base_iri="file:///")
     while batch := list(islice(quads, _BLOCK_TRIPLES)):
         yield _frame_of(batch, tally)
@@ -94,7 +95,7 @@ def _read_lines(block: bytes, name: str, tally: Counter[str]) -> Iterator[pl.Dat
     # Bytes that are not UTF-8 become NUL, which marks their line as malformed.
     text = _marking_bad_bytes(block)
     line, predicate, rest = pl.col("line"), pl.col("predicate"), pl.col("rest")
-    is_name = line.str.contains_any([f"> <{terms.LABEL}> ", f"> <{terms.ALIAS}> "])
+    is_name = line.str.contains_any([f"> <{iri}> " for iri in DBPEDIA.labels + DBPEDIA.aliases])
     is_plain = line.str.contains(_PLAIN_LINE) & ~line.str.contains("\0", literal=True)
     lines = pl.DataFrame({"line": text.split("\n")}).with_columns(
         is_plain=is_plain & ~(line.str.contains("\\", literal=True) & is_name)
@@ -111,7 +112,7 @@ def _read_lines(block: bytes, name: str, tally: Counter[str]) -> Iterator[pl.Dat
     parts = rest.str.splitn('"', 3).struct
     ending = pl.col("language")
     yield (
-        plain.filter(rest.str.starts_with('"') & predicate.is_in([terms.LABEL, terms.ALIAS]))
+        plain.filter(rest.str.starts_with('"') & predicate.is_in(DBPEDIA.labels + DBPEDIA.aliases))
         .select("subject", "predicate", object=parts[1], language=parts[2].str.strip_suffix(f"^^<{_STRING}>"))
         .filter(~ending.str.starts_with("^"))
         .with_columns(ending.str.strip_prefix("@"))
@@ -124,6 +125,8 @@ def _read_lines(block: bytes, name: str, tally: Counter[str]) -> Iterator[pl.Dat
                 raise SyntaxError("it is not UTF-8 text")
             quads += list(ox.parse(odd, ox.RdfFormat.TURTLE))
         except SyntaxError:
+            if tally["triples"] and odd.strip() and text.rpartition("\n")[2] == odd:  # only the last line has no end
+                raise EOFError(f"it ends in the middle of a line: {odd[-60:]!r}") from None
             tally["malformed"] += 1
             if tally["malformed"] == 1:
                 logger.info("%s: skipping malformed lines, such as %r", name, odd[:120])
@@ -147,10 +150,10 @@ def _frame_of(quads: list[ox.Quad], tally: Counter[str]) -> pl.DataFrame:
                 rows.append((subject.value, quad.predicate.value, value.value, None))
             elif isinstance(value, ox.Literal) and (value.language or value.datatype.value == _STRING):
                 rows.append((subject.value, quad.predicate.value, value.value, value.language or ""))
-    return pl.DataFrame(rows, SCHEMA, orient="row")
+    return pl.DataFrame(rows, COLUMNS, orient="row")
 
 
-class _Joined(io.RawIOBase):
+class _ChainedStream(io.RawIOBase):
     """Blocks that were already read, as a stream again: a pipe cannot be rewound."""
 
     def __init__(self, blocks: Iterable[bytes]) -> None:

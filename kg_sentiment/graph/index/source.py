@@ -7,18 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from kg_sentiment.graph import terms
-from kg_sentiment.graph.adjacency import Rows, count_simple_paths
+from kg_sentiment.graph.adjacency import SparseRows, count_simple_paths
 from kg_sentiment.graph.base import Graph
 from kg_sentiment.graph.cache import Cache
 from kg_sentiment.graph.index.store import EDGE_KINDS, INCOMING, OFF_PATH, Index
-from kg_sentiment.graph.results import Pair, PathCounts, Step, pair_key
+from kg_sentiment.graph.results import Pair, PathCounts, Step
 from kg_sentiment.graph.settings import View
 from kg_sentiment.progress import progress
 
 # Between steps the progress bar moves, and Ctrl-C is heard.
-_PAIRS_A_STEP = 20_000
-_LONG_PAIRS_A_STEP = 20
+_PAIRS_PER_STEP = 20_000
+_LONG_PAIRS_PER_STEP = 20
 
 
 class IndexGraph(Graph):
@@ -26,21 +25,23 @@ class IndexGraph(Graph):
 
     def __init__(self, index: Index, view: View, cache: Cache | None) -> None:
         self.index, self.view, self.cache = index, view, cache
-        self.identity = f"index:{index.facts['fingerprint']}"
-        self._predicates: list[str] = index.facts["predicates"]
+        self.identity = f"index:{index.metadata['fingerprint']}"
+        self._predicates: list[str] = index.metadata["predicates"]
         self._usable = self._edge_tags([view.follows(name) for name in self._predicates], 0, INCOMING)
-        self._is_untagged = np.array([not language for language in index.facts["languages"]], bool)
-        self._is_spoken = np.array([language in ("", view.language) for language in index.facts["languages"]], bool)
+        self._is_untagged = np.array([not language for language in index.metadata["languages"]], bool)
+        self._is_in_language = np.array(
+            [language in ("", view.language) for language in index.metadata["languages"]], bool
+        )
 
     def summary(self) -> dict[str, Any]:
         return {"source": str(self.index.folder or "RDF, indexed in memory"), **super().summary()}
 
     def _named(self, spellings: Sequence[str]) -> Mapping[str, Sequence[tuple[str, int]]]:
-        owners, nodes, tags = self.index.named.select(self.index.names.find(spellings), self._is_spoken.repeat(2))
+        owners, nodes, tags = self.index.named.select(self.index.names.find(spellings), self._is_in_language.repeat(2))
         return _grouped(spellings, owners, list(zip(self.index.nodes.take(nodes), (tags % 2).tolist(), strict=True)))
 
     def _labels(self, iris: Collection[str]) -> Mapping[str, Sequence[tuple[int, str]]]:
-        owners, names, tags = self._select(self.index.labels, iris, self._is_spoken)
+        owners, names, tags = self._select(self.index.labels, iris, self._is_in_language)
         labels = zip(self._is_untagged[tags].tolist(), self.index.names.take(names), strict=True)
         return _grouped(list(iris), owners, list(labels))
 
@@ -59,7 +60,7 @@ class IndexGraph(Graph):
     @cached_property
     def _subclass_pairs(self) -> list[Pair]:
         edges = self.index.edges
-        entries = np.flatnonzero(self._outgoing(terms.SUBCLASS_OF)[edges.tags])
+        entries = np.flatnonzero(self._outgoing(*self.schema.subclass_of)[edges.tags])
         children = np.searchsorted(edges.starts, entries, side="right") - 1
         return list(zip(self.index.nodes.take(children), self.index.nodes.take(edges.columns[entries]), strict=True))
 
@@ -67,31 +68,21 @@ class IndexGraph(Graph):
         names = list(dict.fromkeys(name for pair in pairs for name in pair))
         entities = self.identify(names)
         ends = {pair: (entities.get(pair[0], ""), entities.get(pair[1], "")) for pair in pairs}
-        if self.cache is None:
-            counts = self._count(list(ends.values()), max_length)
-        else:
-            shelf = self._shelf_of_counts(self.cache, max_length)
-            keys = [pair_key(*two) for two in ends.values()]
-            saved = shelf.get(set(keys))
-            missing = {key: two for key, two in zip(keys, ends.values(), strict=True) if key not in saved}
-            fresh = dict(zip(missing, self._count(list(missing.values()), max_length), strict=True))
-            shelf.put(fresh)
-            counts = list(map((saved | fresh).__getitem__, keys))
-        exact = dict(zip(pairs, map(tuple, counts), strict=True))
+        exact = self._counts_between(ends, max_length)
         return PathCounts(max_length, exact, absent=tuple(name for name in names if name not in entities))
 
-    def _count(self, pairs: list[Pair], max_length: int) -> list[list[int]]:
+    def _count(self, pairs: list[Pair], max_length: int) -> Mapping[Pair, Sequence[int]]:
         ends = self.index.nodes.find(list(chain.from_iterable(pairs))).reshape(-1, 2)
         counts: list[list[int]] = []
-        step = _PAIRS_A_STEP if max_length <= 3 else _LONG_PAIRS_A_STEP
-        with progress(total=len(pairs), desc="Counting paths", unit="pair") as bar:
+        step = _PAIRS_PER_STEP if max_length <= 3 else _LONG_PAIRS_PER_STEP
+        with progress(total=len(pairs), desc="PathCounter paths", unit="pair") as bar:
             for start in range(0, len(pairs), step):
                 found = count_simple_paths(self.index.edges, self._usable, ends[start : start + step], max_length)
                 counts += found.tolist()
                 bar.update(len(found))
-        return counts
+        return dict(zip(pairs, counts, strict=True))
 
-    def _walks(self, source: str, target: str, counts: Sequence[int]) -> list[tuple[Step, ...]]:
+    def _list_paths(self, source: str, target: str, counts: Sequence[int]) -> list[tuple[Step, ...]]:
         start, goal = self.index.nodes.find([source, target]).tolist()
         last_steps: dict[int, list[int]] = {}
         for node, tag in zip(*(column.tolist() for column in self._steps_from(goal)), strict=True):
@@ -124,17 +115,17 @@ class IndexGraph(Graph):
         return {iri: dict(found) for iri, found in _grouped(iris, owners, counts).items()}
 
     def _predicate_totals(self) -> Mapping[str, int]:
-        totals = zip(self._predicates, self.index.facts["triples"], strict=True)
+        totals = zip(self._predicates, self.index.metadata["triples"], strict=True)
         return {name: total for name, total in totals if self.view.follows(name)}
 
     def _steps_from(self, node: int) -> tuple[np.ndarray, np.ndarray]:
         return self.index.edges.select(np.array([node], np.int32), self._usable)[1:]
 
-    def _select(self, rows: Rows, iris: Collection[str], wanted: np.ndarray) -> tuple[np.ndarray, ...]:
+    def _select(self, rows: SparseRows, iris: Collection[str], wanted: np.ndarray) -> tuple[np.ndarray, ...]:
         return rows.select(self.index.nodes.find(iris), wanted)
 
-    def _outgoing(self, predicate: str) -> np.ndarray:
-        return self._edge_tags([name == predicate for name in self._predicates], 0, OFF_PATH)
+    def _outgoing(self, *predicates: str) -> np.ndarray:
+        return self._edge_tags([name in predicates for name in self._predicates], 0, OFF_PATH)
 
     @staticmethod
     def _edge_tags(is_chosen: list[bool], *flags: int) -> np.ndarray:

@@ -10,7 +10,7 @@ from numba import njit
 END = "\0"
 
 
-class Strings(NamedTuple):
+class StringTable(NamedTuple):
     """String `n` is the UTF-8 at `text[starts[n]:starts[n + 1]]`; `slots` is an open hash table of the numbers."""
 
     text: np.ndarray
@@ -30,6 +30,14 @@ class Strings(NamedTuple):
         _find(*self, np.frombuffer(joined.encode(errors="surrogatepass"), np.uint8), numbers)
         return numbers
 
+    def is_consistent(self) -> bool:
+        """Tell whether `starts` fits `text`, and `slots` holds each number once."""
+        numbers, ends = self.slots[self.slots != -1], self.starts[1:] - 1
+        is_cut_right = self.starts[0] == 0 and (np.diff(self.starts) > 0).all() and not self.text[ends].any()
+        return bool(
+            is_cut_right and len(numbers) == self.size and np.array_equal(np.sort(numbers), np.arange(self.size))
+        )
+
     def take(self, numbers: np.ndarray) -> list[str]:
         """Return the strings with these numbers."""
         distinct, places = np.unique(numbers.astype(np.int64), return_inverse=True)
@@ -38,7 +46,7 @@ class Strings(NamedTuple):
         return np.array(joined.tobytes().decode().split(END), object)[places].tolist()
 
 
-class Numbering:
+class StringInterner:
     """Numbers strings in the order in which they first come."""
 
     def __init__(self) -> None:
@@ -57,9 +65,9 @@ class Numbering:
         self.size = _add(self._text, self._starts, self._slots, self.size, text, numbers)
         return numbers
 
-    def finish(self) -> Strings:
+    def finish(self) -> StringTable:
         starts = self._starts[: self.size + 1]
-        return Strings(read_only(self._text[: starts[-1]]), read_only(starts), read_only(self._slots))
+        return StringTable(read_only(self._text[: starts[-1]]), read_only(starts), read_only(self._slots))
 
 
 def read_only(array: np.ndarray) -> np.ndarray:
