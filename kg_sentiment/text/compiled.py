@@ -1,46 +1,21 @@
 """How text loops are compiled, and the hash table that they share."""
 
-import zlib
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numba import njit
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
 
 from kg_sentiment.arrays import bounds_from
+from kg_sentiment.text.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable)
-
-
-class _KernelCache(FunctionCache):
-    """numba's cache on disk, with two changes for kernels that are built from steps in other files."""
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        # numba would first import all that it can compile, and SciPy's linear algebra: a third of a short run.
-        rtsys.initialize(target_context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
-
-    def _index_key(self, sig: Any, codegen: Any) -> Any:
-        # numba watches only the kernel's own file, and would run stale code after an update to a step.
-        return super()._index_key(sig, codegen), _source_checksum(Path(self._py_func.__code__.co_filename).parent)
-
-
-@cache
-def _source_checksum(folder: Path) -> int:
-    """Of the steps and constants that a kernel in this folder can use: those beside it, and those of this package."""
-    sources = sorted({*folder.glob("*.py"), *Path(__file__).parent.glob("*.py")})
-    return zlib.crc32(b"".join(path.read_bytes() for path in sources))
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. Threads can run it side by side."""
     compiled: Any = njit(nogil=True)(function)
-    compiled._cache = _KernelCache(function)
+    compiled._cache = KernelCache(function)
     return compiled
 
 
