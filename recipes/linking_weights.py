@@ -17,6 +17,7 @@ import kg_sentiment.linking
 from kg_sentiment.graph import Graph, open_graph
 from kg_sentiment.linking.counting import MentionCounts, count_mentions
 from kg_sentiment.linking.model import CONTEXT, FEATURES, RECOGNISED, Model, feature_matrix, is_ruled_out, shares
+from kg_sentiment.linking.names import judged_names
 from kg_sentiment.linking.resolving import resolve_names
 from kg_sentiment.linking.spans import Shape, span_ends
 from kg_sentiment.text import Corpus, tokenize
@@ -42,7 +43,7 @@ class Examples(NamedTuple):
 def examples(
     graph: Graph, model: Model, posts: list[dict], corpus: Corpus, counts: MentionCounts, weight: float
 ) -> Examples:
-    links, options = resolve_names(counts, graph, [], model, 1e-9)
+    links, options = resolve_names(counts, judged_names(counts, graph), graph, [], model, 1e-9)
     spans, readings = links.matcher.read(corpus)
     owners, starts, ends = (
         corpus.posts[spans.firsts],

@@ -46,7 +46,7 @@ def name_entries(surfaces: Counts, entities: Sequence[Entity]) -> list[Entry]:
     rows = rows.unique("surface", keep="first", maintain_order=True)
 
     corpus = tokenize(rows["surface"].to_list())
-    facts = word_facts(corpus.vocabulary)
+    facts = word_facts(corpus)
     is_word = facts.roles[corpus.ids] & CONTENT > 0
 
     def words_with(condition: np.ndarray) -> np.ndarray:

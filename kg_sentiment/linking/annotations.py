@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from kg_sentiment.graph import Graph, classify_closure
+from kg_sentiment.graph import classify_closure
 from kg_sentiment.linking.corpus import LinkedCorpus
 from kg_sentiment.linking.counting import sendable
 from kg_sentiment.linking.entities import describe
 from kg_sentiment.linking.mentions import Matcher, Matches
-from kg_sentiment.linking.spans import longest_first
+from kg_sentiment.linking.names import LINK_COLUMNS, names_of
+from kg_sentiment.linking.spans import longest_first, name_keys
 from kg_sentiment.linking.words import is_common_noun
 from kg_sentiment.text import Corpus, Token
 from kg_sentiment.text.scanner import IN_HASHTAG
@@ -53,9 +54,10 @@ class AnnotationMatcher:
 
 
 def with_annotations(
-    targets: LinkedCorpus, annotations: Mapping[str, Sequence[Annotation]], graph: Graph | None
+    targets: LinkedCorpus, names: pl.DataFrame, annotations: Mapping[str, Sequence[Annotation]]
 ) -> LinkedCorpus:
     """Types come from the graph where it holds the entity, else from the service."""
+    graph, language = targets.graph, targets.names.language
     stated = {annotation.iri: annotation.types for found in annotations.values() for annotation in found}
     held = graph.identify(sorted(stated)) if graph else {}
     entities = list(targets.entities)
@@ -73,6 +75,13 @@ def with_annotations(
         for text, found in annotations.items()
         if found
     }
-    linked = {text[start:end].lower() for text, found in spans.items() for start, end, _, _ in found}
+    linked = {text[start:end].lower(): (entities[n], p) for text, found in spans.items() for start, end, n, p in found}
+    rows = [
+        (key, e.iri, p, e.is_name)
+        for key, (e, p) in zip(name_keys(list(linked), language).tolist(), linked.values(), strict=True)
+    ]
+    found = names_of(names, pl.DataFrame(rows, LINK_COLUMNS, orient="row").unique("key", keep="last"), language)
     is_linked = pl.col("name").str.to_lowercase().str.strip_chars_start("@#").is_in(sorted(linked))
-    return LinkedCorpus(entities, AnnotationMatcher(targets.matcher, spans), targets.unlinked.filter(~is_linked), graph)
+    return LinkedCorpus(
+        entities, AnnotationMatcher(targets.matcher, spans), targets.unlinked.filter(~is_linked), found, graph
+    )

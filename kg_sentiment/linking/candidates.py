@@ -9,9 +9,16 @@ import polars as pl
 from kg_sentiment.graph import Classification, Classifier, Graph
 from kg_sentiment.linking.entities import labels_of
 from kg_sentiment.linking.model import Model, usual_confidences
-from kg_sentiment.linking.spellings import Route, completed_spellings, longer_spellings, short_forms, spellings
+from kg_sentiment.linking.spellings import (
+    Route,
+    completed_spellings,
+    longer_spellings,
+    short_forms,
+    spellings,
+    title_case,
+)
 from kg_sentiment.linking.words import PLAIN_BELOW, is_common_noun
-from kg_sentiment.text import english
+from kg_sentiment.text import ENGLISH, Language
 
 _SURE = 0.5  # from this confidence, an entity counts as named by the corpus
 _PLAUSIBLE = 0.02
@@ -27,8 +34,9 @@ class CandidateGenerator:
     ("Trump", once the corpus says "Donald Trump"), and speak for the candidates that the graph ties to them.
     """
 
-    def __init__(self, graph: Graph, model: Model, names: pl.DataFrame) -> None:
-        self._graph, self._model, self._names = graph, model, names
+    def __init__(self, graph: Graph, model: Model, names: pl.DataFrame, language: Language) -> None:
+        self._graph, self._model, self._language = graph, model, language
+        self._names = names.with_columns(title=title_case(pl.col("lower_text"), language))
         self.classified: dict[str, Classification] = {}
         self.labels: dict[str, str] = {}
         self._entities = pl.DataFrame(schema=_ENTITY_COLUMNS)
@@ -43,7 +51,7 @@ class CandidateGenerator:
         self._sparseness = math.log(_USUAL_HITS / (len(probed) + 0.5))
         lists_namesakes = sum(found[-1].match == "disambiguation" for found in probed.values()) > _PROBES / 20
 
-        routes = self._look_up(spellings(names))
+        routes = self._look_up(spellings(names, self._language))
         self._learn([*routes["iri"].unique().to_list(), *pinned])
         rows = self._rows(routes)
         sure = rows.filter(usual_confidences(model, rows) >= _SURE).select("iri", "name", "count")
@@ -142,7 +150,7 @@ class CandidateGenerator:
 
 def _probes() -> list[str]:
     """Everyday words of middling frequency, as titles."""
-    words = english()
+    words = ENGLISH
     plain = [
         word for word in words.words[500:4000] if word.isalpha() and (words.capitalised_share(word) or 0) < PLAIN_BELOW
     ]

@@ -13,6 +13,7 @@ from kg_sentiment.counts import Counts
 from kg_sentiment.graph import Graph, PathCounts
 from kg_sentiment.linking.entities import Entity
 from kg_sentiment.linking.mentions import FORBIDDEN, Matcher, Mentions
+from kg_sentiment.linking.names import Names
 from kg_sentiment.linking.spans import span_ends
 from kg_sentiment.stream import Chunk, Stream
 from kg_sentiment.text import Corpus
@@ -30,12 +31,14 @@ class LinkedCorpus:
     Attributes:
         entities: What the names may stand for. Some may have no mention.
         unlinked: The frequent names without a link (`name`, `target`, `mentions`), as rows for a targets file.
+        names: The words and phrases that are names here, linked or not, and so must not score.
         paths: The path counts of the graph's entities that share a post, if they were asked for.
     """
 
     entities: list[Entity]
     matcher: Matcher
     unlinked: pl.DataFrame
+    names: Names
     graph: Graph | None = None
     paths: PathCounts | None = None
 

@@ -1,22 +1,22 @@
 """The linker: count the names of the corpus, ask the graph once, then find the mentions chunk by chunk."""
 
 import os
-from functools import partial, reduce
-from operator import add
+from functools import partial
 from typing import Any
 
 from kg_sentiment.errors import SettingError
 from kg_sentiment.graph import open_graph
 from kg_sentiment.linking.annotations import with_annotations
 from kg_sentiment.linking.corpus import LinkedCorpus
-from kg_sentiment.linking.counting import MentionCounts, count_mentions
+from kg_sentiment.linking.counting import MentionCounts, count_mentions, merge_counts
 from kg_sentiment.linking.model import fitted_model
+from kg_sentiment.linking.names import judged_names
 from kg_sentiment.linking.ner import load_model
 from kg_sentiment.linking.records import mention_records
 from kg_sentiment.linking.resolving import resolve_names
 from kg_sentiment.linking.targets import TargetSource, read_targets
 from kg_sentiment.stream import Chunk, Stream
-from kg_sentiment.text import Posts, in_chunks, tokenize
+from kg_sentiment.text import Posts, in_chunks
 
 MIN_CONFIDENCE = 0.3
 
@@ -73,10 +73,13 @@ class Linker:
         """
         service = self._service
         parts = stream.map(partial(_count_chunk, self.ner, service is not None), "Finding names")
-        counts = reduce(add, parts, count_mentions(tokenize([])))
-        links, _ = resolve_names(counts, self.graph, self.targets, fitted_model(), self.min_confidence, service is None)
+        counts = merge_counts(parts)
+        names = judged_names(counts, self.graph if service is None else None)
+        links, _ = resolve_names(
+            counts, names, self.graph, self.targets, fitted_model(), self.min_confidence, service is None
+        )
         if service is not None:
-            links = with_annotations(links, service.annotate(counts.texts.total()["text"].sort().to_list()), self.graph)
+            links = with_annotations(links, names, service.annotate(counts.texts.total()["text"].sort().to_list()))
         return links if max_length is None else links.with_paths(stream, max_length)
 
     def link(self, posts: Posts) -> list[list[dict[str, Any]]]:

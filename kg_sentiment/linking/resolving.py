@@ -12,10 +12,10 @@ from kg_sentiment.linking.entities import describe
 from kg_sentiment.linking.matching import NameMatcher, tie_codes
 from kg_sentiment.linking.mentions import FORBIDDEN
 from kg_sentiment.linking.model import CERTAIN, IMPOSSIBLE, Model, usual_confidences
+from kg_sentiment.linking.names import LINK_COLUMNS, names_of
 from kg_sentiment.linking.spans import Shape, prefix_keys
-from kg_sentiment.linking.statistics import chosen_names, used_shapes
+from kg_sentiment.linking.statistics import used_shapes
 from kg_sentiment.linking.targets import FORBID, Target, identify_targets, topic_id
-from kg_sentiment.linking.words import PLAIN_BELOW
 from kg_sentiment.text import tokenize
 from kg_sentiment.text.compiled import key_table
 
@@ -26,6 +26,7 @@ _TIE_COLUMNS = {"iri": pl.String, "other": pl.String}
 
 def resolve_names(
     counts: MentionCounts,
+    names: pl.DataFrame,
     graph: Graph | None,
     targets: list[Target],
     model: Model,
@@ -33,7 +34,6 @@ def resolve_names(
     look_up: bool = True,
 ) -> tuple[LinkedCorpus, pl.DataFrame]:
     """The table, and the evidence for each of its options that is no target. Without `look_up`, it has only targets."""
-    names = chosen_names(counts.uses.rows(), graph if look_up else None)
     ids, held = identify_targets(targets, graph)
     rows, ties = pl.DataFrame(schema=_OPTION_COLUMNS), pl.DataFrame(schema=_TIE_COLUMNS)
     logits = np.empty((0, len(Shape)))
@@ -42,7 +42,7 @@ def resolve_names(
         undecided = names.filter(~pl.col("key").is_in(decided))
         asked = undecided["key"].implode()
         pairs = counts.pairs.rows().filter(pl.col("left").is_in(asked), pl.col("right").is_in(asked))
-        rows, ties = CandidateGenerator(graph, model, undecided).generate(
+        rows, ties = CandidateGenerator(graph, model, undecided, counts.language).generate(
             Counts.of(pairs, "left", "right").total(), _pinned_uses(names, targets, ids, held)
         )
         logits = model.logits(rows)
@@ -61,7 +61,7 @@ def resolve_names(
     numbers = {iri: number for number, iri in enumerate(iris)}
     ties = ties.select(pl.all().replace_strict(numbers, default=None, return_dtype=pl.Int32)).drop_nulls()
     keys, firsts = np.unique(all_options["key"].to_numpy(), return_index=True)
-    prefixes = np.union1d(keys, prefix_keys(tokenize(all_options["written"].gather(firsts).to_list())))
+    prefixes = np.union1d(keys, prefix_keys(tokenize(all_options["written"].gather(firsts).to_list(), counts.language)))
     matcher = NameMatcher(
         prefixes=key_table(prefixes),
         is_whole=np.isin(prefixes, keys),
@@ -75,20 +75,18 @@ def resolve_names(
     )
     entities = describe(iris, graph, held.union(rows["iri"].to_list()))
     unlinked = unlinked_names(names, pl.concat([linked["key"], pins["key"]]))
-    return LinkedCorpus(entities, matcher, unlinked, graph), rows.filter(is_free)
+    best = pl.concat([linked.select("key", "iri", "confidence"), pins.select("key", "iri", confidence=1.0)])
+    best = best.sort("confidence", "iri").unique("key", keep="last").drop_nulls()
+    best = best.with_columns(is_name=pl.col("iri").is_in([entity.iri for entity in entities if entity.is_name]))
+    found = names_of(names, best.select(list(LINK_COLUMNS)), counts.language)
+    return LinkedCorpus(entities, matcher, unlinked, found, graph), rows.filter(is_free)
 
 
 def unlinked_names(names: pl.DataFrame, linked_keys: pl.Series) -> pl.DataFrame:
     """The handles, and the names that stand alone with capitals, that are frequent and have no link."""
     is_handle = pl.col("written").str.starts_with("@")
     is_proper = (
-        ~pl.col("is_everyday")
-        & ~pl.col("is_calendar")
-        & (pl.col("capital_share") > 0.6)
-        & (pl.col("least_share") >= PLAIN_BELOW / 2)
-    )
-    is_proper &= (2 * pl.col("alone") >= pl.col("count")) & ~pl.col("lower_text").str.contains(
-        "[.,:&]|'s$|^the | (and|to|in|on|at|for) "
+        (pl.col("is_proper") | pl.col("is_acronym")) & ~pl.col("is_calendar") & (2 * pl.col("alone") >= pl.col("count"))
     )
     return (
         names.filter(is_handle | is_proper, ~pl.col("key").is_in(linked_keys.implode()))

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_sentiment.linking.words import CLOSER, CONTENT, FILLER, LINK, PLAIN, SHORT, SIGN, TELLING, word_facts
-from kg_sentiment.text import Corpus, Token
+from kg_sentiment.linking.words import CLOSER, CONTENT, FILLER, LINK, PLAIN, SHORT, SIGN, TELLING, Cue, word_facts
+from kg_sentiment.text import Corpus, Language, Token, tokenize
 from kg_sentiment.text.compiled import ABSENT, EMPTY_KEY, KeyTable, extend_key, find, inlined, kernel, step, text_keys
 from kg_sentiment.text.scanner import ALL_CAPITALS, CAPITALISED, IN_HASHTAG, NEW_LINE, OPENS_SENTENCE
 
@@ -43,11 +43,11 @@ class Tokens(NamedTuple):
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Tokens":
-        roles = word_facts(corpus.vocabulary).roles[corpus.ids]
+        roles = word_facts(corpus).roles[corpus.ids]
         roles[corpus.marks & IN_HASHTAG > 0] = 0
-        return cls(
-            corpus.vocabulary.keys[corpus.ids], corpus.kinds, roles, corpus.marks, corpus.bounds, text_keys(["."])[0]
-        )
+        is_pronoun = np.isin(corpus.vocabulary.keys, text_keys(list(corpus.language.always_capitalised)))
+        marks = corpus.marks & ~(is_pronoun * np.uint8(CAPITALISED))[corpus.ids]
+        return cls(corpus.vocabulary.keys[corpus.ids], corpus.kinds, roles, marks, corpus.bounds, text_keys(["."])[0])
 
 
 class Spans(NamedTuple):
@@ -194,6 +194,15 @@ def known_names(corpus: Corpus, prefixes: KeyTable, is_whole: np.ndarray) -> Spa
     return _find_spans(corpus, prefixes, is_whole, False)
 
 
+def cues_of(corpus: Corpus, spans: Spans) -> np.ndarray:
+    """The `Cue` of the word before each span. The full stop of a title, as in "Sen. Smith", is passed over."""
+    cues = np.append(word_facts(corpus).cues[corpus.ids], np.uint8(Cue.NONE))
+    is_stop = corpus.vocabulary.keys[corpus.ids[spans.firsts - 1]] == text_keys(["."])[0]
+    before = spans.firsts - 1 - (is_stop & (cues[spans.firsts - 2] == Cue.TITLE))
+    found = cues[before] * (before >= corpus.bounds[corpus.posts[spans.firsts]])
+    return np.where((found == Cue.NONE) & (corpus.marks[spans.firsts] & OPENS_SENTENCE > 0), Cue.SENTENCE_START, found)
+
+
 def span_ends(corpus: Corpus, firsts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     """Where each range of tokens ends in its post, in code points."""
     return np.maximum(corpus.ends[ends - 1], corpus.ends[firsts])
@@ -214,6 +223,12 @@ def _running_keys(keys: np.ndarray, marks: np.ndarray, bounds: np.ndarray) -> np
 def prefix_keys(names: Corpus) -> np.ndarray:
     """For each token of a corpus of names, the key of its name so far."""
     return _running_keys(names.vocabulary.keys[names.ids], names.marks, names.bounds)
+
+
+def name_keys(names: list[str], language: Language) -> np.ndarray:
+    """The key of each name; 0 for one without a token."""
+    corpus = tokenize(names, language)
+    return np.append(np.uint64(0), prefix_keys(corpus))[corpus.bounds[1:]] * (np.diff(corpus.bounds) > 0)
 
 
 @kernel

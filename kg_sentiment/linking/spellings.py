@@ -6,7 +6,8 @@ from enum import IntEnum
 import polars as pl
 
 from kg_sentiment.linking.statistics import squashed
-from kg_sentiment.linking.words import PLAIN_BELOW, SMALL_WORDS
+from kg_sentiment.linking.words import PLAIN_BELOW
+from kg_sentiment.text import Language
 
 
 class Route(IntEnum):
@@ -33,15 +34,6 @@ _QUALIFIERS = (
     ("FC ", ""),
     ("The ", ""),
     *(("", f" {end}") for end in ("F.C.", "Inc.", "(band)", "(film)", "(TV series)")),
-)
-_DEMONYM_ENDINGS = (
-    ("ans?", "a"),
-    ("ians?", ""),
-    ("ians?", "a"),
-    ("ians?", "y"),
-    ("ese", "a"),
-    ("ese", ""),
-    ("is?", ""),
 )
 # For graphs that come without redirects.
 _ABBREVIATIONS = {
@@ -75,8 +67,8 @@ def _first_upper(text: pl.Expr) -> pl.Expr:
     return text.str.head(1).str.to_uppercase() + text.str.slice(1)
 
 
-def _title(text: pl.Expr) -> pl.Expr:
-    small = {f" {word.title()} ": f" {word} " for word in SMALL_WORDS} | {"'S": "'s"}
+def title_case(text: pl.Expr, language: Language) -> pl.Expr:
+    small = {f" {word.title()} ": f" {word} " for word in language.name_particles} | {"'S": "'s"}
     return text.str.to_titlecase().str.replace_many(small).str.replace_all(" The ", " the ", literal=True)
 
 
@@ -94,10 +86,9 @@ def _proper(names: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def spellings(names: pl.DataFrame) -> pl.DataFrame:
+def spellings(names: pl.DataFrame, language: Language) -> pl.DataFrame:
     """Rows of `name`, `spelling` and `route`. The graph tells a label from an alias, so both count as `LABEL` here."""
     text, lower, title = pl.col("text"), pl.col("lower_text"), pl.col("title")
-    names = names.with_columns(title=_title(lower))
     is_handle = pl.col("written").str.starts_with("@")
     is_short = (pl.col("acronyms") > 0) | ((pl.col("letters") <= 4) & (pl.col("words") == 1) & ~pl.col("is_everyday"))
     plurals = names.filter(lower.str.contains(r"\w\w[^s']s$"), ~is_handle)
@@ -117,7 +108,7 @@ def spellings(names: pl.DataFrame) -> pl.DataFrame:
             pl.col("squashed").replace(abbreviated),
         ),
     ]
-    for ending, root in _DEMONYM_ENDINGS:
+    for ending, root in language.demonym_endings:
         demonyms = proper.filter(lower.str.contains(rf"\w{{3}}{ending}$"))
         rows += _spelled(demonyms, Route.DEMONYM, title.str.replace(f"{ending}$", root))
     return pl.concat(rows)
@@ -125,7 +116,7 @@ def spellings(names: pl.DataFrame) -> pl.DataFrame:
 
 def longer_spellings(names: pl.DataFrame, regions: Sequence[str], settled: pl.Series) -> pl.DataFrame:
     """What a disambiguation page would list, for graphs that have none: "Arsenal F.C." and "Bozeman, Montana"."""
-    proper, title = _proper(names).with_columns(title=_title(pl.col("lower_text"))), pl.col("title")
+    proper, title = _proper(names), pl.col("title")
     qualified = (before + title + after for before, after in _QUALIFIERS)
     placed = [title + f", {region}" for region in regions] + [title + f" ({region})" for region in regions[:1]]
     unsettled = proper.filter(~pl.col("name").is_in(settled.implode()), pl.col("is_listed") | (pl.col("words") == 1))
@@ -137,7 +128,7 @@ def longer_spellings(names: pl.DataFrame, regions: Sequence[str], settled: pl.Se
 
 def completed_spellings(names: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
     """Names that stand near each other, as the halves of one: a town and its state, a series and a title."""
-    titles = names.select("name", "key", title=_title(pl.col("lower_text")))
+    titles = names.select("name", "key", "title")
     near = pairs.join(titles, left_on="left", right_on="key").join(titles, left_on="right", right_on="key")
     near = near.top_k(_MOST_COMPLETED, by=["count", "left", "right"])
     halves = (pl.col("title"), pl.col("title_right"))

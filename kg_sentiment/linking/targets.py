@@ -60,7 +60,7 @@ def read_targets(source: TargetSource | None) -> list[Target]:
 
 def _target(name: str, target: str | None) -> Target:
     corpus = tokenize([name])
-    roles = word_facts(corpus.vocabulary).roles
+    roles = word_facts(corpus).roles
     is_everyday = bool((roles[roles & CONTENT > 0] & PLAIN).all()) and name[0] not in "#@"
     # A spreadsheet capitalises the first word by itself, so that one capital says nothing.
     needs_capitals = is_everyday and any(map(str.isupper, name[1:]))

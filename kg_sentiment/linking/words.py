@@ -1,11 +1,12 @@
-"""What everyday English says of each term: how common it is, and what part it can play in a name."""
+"""What a language's everyday use says of each term: how common it is, and what part it can play in a name."""
 
+from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from kg_sentiment.text import Token, Vocabulary, english
+from kg_sentiment.text import ENGLISH, Corpus, Language, Token
 from kg_sentiment.text.compiled import ABSENT, text_keys
 
 # A term's roles, one bit each.
@@ -18,33 +19,44 @@ TELLING = 32  # rare, or often in names: a phrase without capitals is made of th
 SIGN = 64  # a hashtag or a handle
 SHORT = 128  # a full stop after it need not end the name: "St. Louis"
 
-SMALL_WORDS = (
-    "a", "al", "an", "and", "at", "bin", "da", "de", "del", "der", "di", "du", "for", "in", "la", "le", "of", "on",
-    "the", "to", "van", "von",
-)  # fmt: skip
+SMALL_WORDS = ENGLISH.name_particles
 PLAIN_BELOW = 0.25  # the capitalised share
 UNLISTED_ZIPF, UNLISTED_SHARE = 2.5, 0.7
 FILLER_ZIPF, FILLER_SHARE = 5.5, 0.1
 _TELLING_ZIPF, _TELLING_SHARE = 4.75, 0.12
 
 
+class Cue(IntEnum):
+    """What the word before a name says of it. The words are `Language.name_cues`."""
+
+    NONE = 0
+    LOCATIVE = 1  # in, from
+    DEFINITE = 2
+    INDEFINITE = 3  # a, my
+    PREDICATE = 4  # was, very
+    TITLE = 5  # Senator
+    SOURCE = 6  # RT
+    SENTENCE_START = 7
+
+
 class WordFacts(NamedTuple):
     """By term of a vocabulary."""
 
     zipfs: np.ndarray
-    shares: np.ndarray  # how often English writes it with a capital
+    shares: np.ndarray  # how often the language writes it with a capital
     is_listed: np.ndarray
     roles: np.ndarray
+    cues: np.ndarray
 
 
 @cache
-def _english() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    words = english()
-    # "I" has a capital and is no name.
-    shares = [0.0 if word.partition("'")[0] == "i" else words.capitalised_share(word) for word in words.words]
-    keys = text_keys(words.words)
+def _statistics(language: Language) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    shares = [
+        0.0 if word in language.always_capitalised else language.capitalised_share(word) for word in language.words
+    ]
+    keys = text_keys(language.words)
     order = np.argsort(keys)
-    return keys[order], words.zipfs[order], np.array(shares, np.float32)[order]
+    return keys[order], language.zipfs[order], np.array(shares, np.float32)[order]
 
 
 def positions(sorted_keys: np.ndarray, keys: np.ndarray) -> np.ndarray:
@@ -55,16 +67,17 @@ def positions(sorted_keys: np.ndarray, keys: np.ndarray) -> np.ndarray:
     return np.where(sorted_keys[places] == keys, places, ABSENT)
 
 
-def word_facts(vocabulary: Vocabulary) -> WordFacts:
-    keys, all_zipfs, all_shares = _english()
+def word_facts(corpus: Corpus) -> WordFacts:
+    vocabulary, language = corpus.vocabulary, corpus.language
+    keys, all_zipfs, all_shares = _statistics(language)
     rows = positions(keys, vocabulary.keys)
     is_listed = rows != ABSENT
-    zipfs = np.where(is_listed, all_zipfs[rows], UNLISTED_ZIPF)
-    shares = np.where(is_listed, all_shares[rows], UNLISTED_SHARE)
+    zipfs = np.append(all_zipfs, np.float32(UNLISTED_ZIPF))[rows]
+    shares = np.append(all_shares, np.float32(UNLISTED_SHARE))[rows]
 
     is_unsigned = vocabulary.letters[vocabulary.bounds[:-1]] >= ord("0")
     is_closer = (vocabulary.kinds == Token.NUMBER) & is_unsigned | (vocabulary.keys == text_keys(["'s"])[0])
-    is_link = is_closer | np.isin(vocabulary.keys, text_keys([*SMALL_WORDS, *"&.,:"]))
+    is_link = is_closer | np.isin(vocabulary.keys, text_keys([*language.name_particles, *"&.,:"]))
     is_content = (vocabulary.kinds == Token.WORD) & ~is_link
     roles = CONTENT * is_content | LINK * is_link | CLOSER * is_closer
     roles |= PLAIN * (is_content & (shares < PLAIN_BELOW))
@@ -72,12 +85,15 @@ def word_facts(vocabulary: Vocabulary) -> WordFacts:
     roles |= TELLING * (is_content & ((zipfs < _TELLING_ZIPF) | (shares >= _TELLING_SHARE)))
     roles |= SIGN * np.isin(vocabulary.kinds, (Token.HASHTAG, Token.HANDLE))
     roles |= SHORT * (is_content & (np.diff(vocabulary.bounds) <= 2))
-    return WordFacts(zipfs, shares, is_listed, roles.astype(np.uint8))
+    cues = np.zeros(len(vocabulary), np.uint8)
+    for kind, words in language.name_cues.items():
+        cues[np.isin(vocabulary.keys, text_keys(list(words)))] = Cue[kind.upper()]
+    return WordFacts(zipfs, shares, is_listed, roles.astype(np.uint8), cues)
 
 
 def is_common_noun(label: str) -> bool:
     """Whether a label reads as a thing's, as "Cancer" and "Nuclear power" do, and "Best Buy" and "Paris" do not."""
     if any(map(str.isupper, label[1:])) or "(" in label:
         return False
-    share = english().capitalised_share(label.lower())
+    share = ENGLISH.capitalised_share(label.lower())
     return " " in label or label[:1].islower() or (share is not None and share < PLAIN_BELOW)

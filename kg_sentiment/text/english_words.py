@@ -65,3 +65,22 @@ GROUP_WORDS = frozenset(
     for word in f"{_PEOPLES} {_FAITHS} {_GENDERS} {_OTHERS}".split()
     for ending in ("", "s")
 )
+
+# What the word before a name says of it.
+NAME_CUES = {
+    "locative": "in at to from near into towards outside across".split(),
+    "definite": ["the"],
+    "indefinite": "a an my your our their his her this any some no another every".split(),
+    "predicate": "am is are was were be been being get gets got getting so too very not just i'm you're".split(),
+    "title": """mr mrs ms dr sir lord lady sen senator rep congressman congresswoman gov governor pres president vp pm
+        speaker secretary mayor judge prof professor coach ceo chairman""".split(),
+    "source": ["rt", "mt"],
+}
+ALWAYS_CAPITALISED = ("i", "i'd", "i'll", "i'm", "i've")  # and no names
+CALENDAR_WORDS = frozenset(
+    """monday tuesday wednesday thursday friday saturday sunday mondays tuesdays wednesdays thursdays fridays saturdays
+    sundays mon tue tues wed thu thur thurs fri sat sun january february march april may june july august september
+    october november december jan feb mar apr jun jul aug sep sept oct nov dec""".split()
+)
+# The ending of a word for a country's people, as a pattern, and that of the country.
+DEMONYM_ENDINGS = (("ans?", "a"), ("ians?", ""), ("ians?", "a"), ("ians?", "y"), ("ese", "a"), ("ese", ""), ("is?", ""))

@@ -1,7 +1,7 @@
 """What the package knows of each language. No other module holds a language's words."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from importlib.resources import files
@@ -43,6 +43,10 @@ class Language:
     # and as a score it would count every mention of the group against, or for, a post.
     group_words: frozenset[str] = frozenset()
     name_particles: tuple[str, ...] = _NAME_PARTICLES
+    name_cues: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by kind: words that stand before a name
+    always_capitalised: tuple[str, ...] = ()
+    calendar_words: frozenset[str] = frozenset()
+    demonym_endings: tuple[tuple[str, str], ...] = ()
     statistics_file: str | None = None
 
     @staticmethod
@@ -93,7 +97,9 @@ class Language:
 
 ENGLISH = Language(
     "en", "en", english.NEGATORS, english.BOOSTERS, english.CONTRASTS, english.CONJUNCTIONS, english.CONTRACTIONS,
-    english.GROUP_WORDS, statistics_file="english.tsv",
+    english.GROUP_WORDS, statistics_file="english.tsv", name_cues=english.NAME_CUES,
+    always_capitalised=english.ALWAYS_CAPITALISED, calendar_words=english.CALENDAR_WORDS,
+    demonym_endings=english.DEMONYM_ENDINGS,
 )  # fmt: skip
 
 
