@@ -17,9 +17,8 @@ from kg_sentiment.lexicon import Entry, Kind, Lexicon, Settings, kind_of
 from kg_sentiment.lexicon.builtin import packaged_entries
 from kg_sentiment.lexicon.emoji import emoji_entries, vote_entries
 from kg_sentiment.lexicon.function_words import function_words
-from kg_sentiment.lexicon.groups import GROUP_WORDS
 from kg_sentiment.lexicon.scoring import NEGATED
-from kg_sentiment.text import Corpus, Token, english, tokenize
+from kg_sentiment.text import ENGLISH, Corpus, Token, tokenize
 
 TARGET = Path(__file__).parent.parent / "kg_sentiment" / "lexicon" / "default.tsv"
 DICTIONARY = Path("/usr/share/dict/american-english")  # Debian's wamerican; its names are capitalised
@@ -57,7 +56,9 @@ def seed_scores() -> dict[str, float]:
     afinn |= MISSING_SEEDS
     seeds = {term: np.mean([side[term] for side in (vader, afinn) if term in side]) for term in vader | afinn}
     listed = Lexicon(Entry(term, score) for term, score in seeds.items() if not is_misleading(term))
-    return {entry.term: float(entry.score) for entry in listed.without_duplicates() if entry.term not in GROUP_WORDS}
+    return {
+        entry.term: float(entry.score) for entry in listed.without_duplicates() if entry.term not in ENGLISH.group_words
+    }
 
 
 def vocabulary(seeds: dict[str, float]) -> list[str]:
@@ -65,13 +66,15 @@ def vocabulary(seeds: dict[str, float]) -> list[str]:
     common = {word for word in DICTIONARY.read_text().split() if word.islower()}
 
     def is_ordinary(word: str) -> bool:
-        zipf, capitalised = english().zipf(word), english().capitalised_share(word) or 0
+        zipf, capitalised = ENGLISH.zipf(word), ENGLISH.capitalised_share(word) or 0
         return capitalised < 0.8 or zipf < 3.5 if word in common else zipf >= 3.5 and capitalised < 0.4
 
-    candidates = [*english().words, *wordfreq.top_n_list("en", 60_000)]
+    candidates = [*ENGLISH.words, *wordfreq.top_n_list("en", 60_000)]
     words = [*(word for word in candidates if len(word) > 1 and is_ordinary(word)), *seeds]
     words = [
-        word for word in dict.fromkeys(words) if re.fullmatch(r"[a-z]+|[a-z]+n't", word) and word not in GROUP_WORDS
+        word
+        for word in dict.fromkeys(words)
+        if re.fullmatch(r"[a-z]+|[a-z]+n't", word) and word not in ENGLISH.group_words
     ]
     spelt = tokenize(words)
     return [word for post, word in enumerate(words) if spelt.terms(post) == [word]]
@@ -113,7 +116,7 @@ def word_scores(
 ) -> np.ndarray:
     """Three opinions on each word: the seeds', that of words with similar vectors, and that of the faces near it."""
     seeded = np.array([seeds.get(word, 0.0) for word in words])
-    is_plain = (seeded == 0) & np.array([english().zipf(word) > 4 for word in words])
+    is_plain = (seeded == 0) & np.array([ENGLISH.zipf(word) > 4 for word in words])
 
     def smoothed(target: np.ndarray, weights: np.ndarray, alpha: float) -> np.ndarray:
         fitted = Ridge(alpha).fit(vectors, target, weights).predict(vectors)

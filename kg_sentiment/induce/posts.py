@@ -9,6 +9,7 @@ from kg_sentiment.errors import InputError
 from kg_sentiment.induce.labels import MarkerSummary, find_markers
 from kg_sentiment.induce.tagging import Tagger
 from kg_sentiment.lexicon import Lexicon
+from kg_sentiment.linking import Names, detect_names
 from kg_sentiment.stream import Stream
 from kg_sentiment.text import Corpus, Token, concatenate
 
@@ -23,6 +24,7 @@ class TrainingPosts(NamedTuple):
     terms: Corpus  # the same tokens as the word space knows them: words, or `lemma::pos`
     matches: np.ndarray  # by token: the marker or seed that it is part of, or -1
     markers: MarkerSummary
+    names: Names
     originals: np.ndarray  # by post of the input: the post here that it is, or repeats
 
 
@@ -35,4 +37,6 @@ def training_posts(stream: Stream, markers: Lexicon, tagger: Tagger | None) -> T
     summary, matches = find_markers(corpus, markers)
     is_kept = ~np.isin(corpus.kinds, LEFT_OUT)
     words = corpus.filter_tokens(is_kept)
-    return TrainingPosts(words, tagger(words) if tagger else words, matches[is_kept], summary, originals)
+    return TrainingPosts(
+        words, tagger(words) if tagger else words, matches[is_kept], summary, detect_names([corpus]), originals
+    )

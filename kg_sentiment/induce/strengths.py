@@ -16,7 +16,6 @@ from kg_sentiment.induce.tagging import split_tag
 from kg_sentiment.lexicon import SCORED_KINDS, Entry, Kind, Lexicon, Settings
 from kg_sentiment.lexicon.function_words import function_words
 from kg_sentiment.text import Corpus, Token, tokenize
-from kg_sentiment.text.scanner import CAPITALISED
 
 SCALE = 4.0
 MARKER_SCORE = 2.5
@@ -31,7 +30,6 @@ _SOFT_THRESHOLD = 0.1  # taken off every strength, so that the faintest are 0
 _LEARNT_WEIGHT = 0.5  # the weight of what was learnt, where a seed's own score counts 1
 _SCORE_PER_DEVIATION = 1.4  # the score of one standard deviation
 _NEUTRAL_POWER = 1.5  # a word keeps its polar share, to this power, of its score
-_MOST_CAPITALS = 0.2  # a language with more, such as German, does not keep its capitals for names
 _SCORED_TOKENS = (Token.WORD, Token.HASHTAG, Token.EMOJI, Token.EMOTICON)
 
 
@@ -40,7 +38,7 @@ def scoring_lexicon(posts: TrainingPosts, words: list[str], polarity: PolarityLe
     language = posts.words.language.tag
     support = posts.words.with_vocabulary(words).term_counts().sign().sum(axis=0).astype(int)
     scores = _scores(posts, words, polarity, labelling, support)
-    is_name = _names(posts, words)
+    is_name = posts.names.is_name(words)
     learnt = []
     for word, term in enumerate(words):
         score, details = float(scores[word]), {"support": str(support[word])}
@@ -137,15 +135,6 @@ def _char_ngrams(word: str) -> list[str]:
 def _median_centred(log_odds: np.ndarray) -> np.ndarray:
     """Most words are neutral, so the median word marks 0."""
     return np.nan_to_num(log_odds - np.nanmedian(log_odds))
-
-
-def _names(posts: TrainingPosts, words: list[str]) -> np.ndarray:
-    is_capitalised = posts.words.marks & CAPITALISED > 0
-    capital, small = (
-        posts.words.filter_tokens(posts.words.is_case_informative() & case).with_vocabulary(words).frequencies
-        for case in (is_capitalised, ~is_capitalised)
-    )
-    return (capital > 2 * small + 1) & (capital.sum() <= _MOST_CAPITALS * (capital.sum() + small.sum()))
 
 
 def _scorable(entries: list[Entry], language: str) -> list[Entry]:

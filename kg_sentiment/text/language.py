@@ -81,9 +81,6 @@ class Language:
         row = self._rows.get(word)
         return None if row is None else float(self._statistics[3 * row + 2])
 
-    def could_be(self, words: "list[str] | np.ndarray", uses: np.ndarray) -> bool:
-        return bool(uses[np.array([self.zipf(word) >= 5.5 for word in words], bool)].sum() >= 0.25 * uses.sum())
-
     @cached_property
     def _statistics(self) -> list[str]:
         """The cells of a table of word, frequency and capitalised share, without its header."""

@@ -5,7 +5,7 @@ import pytest
 from kg_sentiment import Lexicon
 from kg_sentiment.errors import InputError
 from kg_sentiment.lexicon import builtin
-from kg_sentiment.lexicon.groups import GROUP_WORDS
+from kg_sentiment.text import ENGLISH
 from tests.lexicon.readings import check_readings
 
 
@@ -41,7 +41,7 @@ def test_a_post_of_a_million_words_is_scored():
 
 def test_the_default_scores_no_group_of_people_and_holds_no_user_name():
     lexicon = Lexicon.load("default")
-    assert not lexicon.score(sorted(GROUP_WORDS)).any()
+    assert not lexicon.score(sorted(ENGLISH.group_words)).any()
     assert not [entry.term for entry in lexicon if entry.term[0] in "@#" and entry.term[1:2].isalpha()]
     assert Path(builtin.__file__).with_name("default.tsv").stat().st_size < 2_000_000
 
