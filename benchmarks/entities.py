@@ -14,11 +14,10 @@ from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from kg_sentiment import LexiconAdapter, open_graph
-from kg_sentiment.entities import entity_scores, entity_table, tally
+from kg_sentiment.entities import corpus_mentions, entity_table, mention_table
 from kg_sentiment.graph import Graph
 from kg_sentiment.linking import Linker
 from kg_sentiment.stream import stream_texts
-from kg_sentiment.text import tokenize
 
 DATA = Path(os.environ["KG_SENTIMENT_DATA"])
 RESOURCE = "http://dbpedia.org/resource/"
@@ -94,16 +93,11 @@ def print_smoothing(graph: Graph) -> None:
     """How well an entity's figure from a few posts foretells people's labels of its other posts."""
     posts = labelled("semeval2013")
     lexicon, linker = LexiconAdapter(graph=graph).fit(posts["text"]).lexicon_, Linker(graph)
-    links = linker.link_corpus(stream_texts(posts["text"]))
-    seen, unseen = tokenize(posts["text"].gather_every(2)), tokenize(posts["text"].gather_every(2, 1))
-    tallied = tally(lexicon.read(seen), links.mentions(seen), lexicon)
-    iris = np.array([entity.iri for entity in links.entities])
-    own, later = (entity_scores(lexicon.read(half), links.mentions(half), lexicon) for half in (seen, unseen))
-    shared = np.flatnonzero(own.posts[1:] == own.posts[:-1])
-    paths = graph.count_paths(
-        zip(iris[own.entities[shared]].tolist(), iris[own.entities[shared + 1]].tolist(), strict=True)
-    )
-    labels = pl.DataFrame({"iri": iris[later.entities], "people": posts["people"].gather(2 * later.posts + 1)})
+    stream = stream_texts(posts["text"])
+    links = linker.link_corpus(stream, max_length=3)
+    mentions = corpus_mentions(stream, links, lexicon).unique(["post", "entity"])
+    seen, later = (mentions.filter(pl.col("post") % 2 == parity) for parity in (1, 0))
+    labels = mention_table(later, links.entities).with_columns(people=posts["people"].gather(later["post"] - 1))
     labels = labels.group_by("iri").agg(pl.mean("people"))
 
     untyped = [entity._replace(subtypes=()) for entity in links.entities]
@@ -112,9 +106,9 @@ def print_smoothing(graph: Graph) -> None:
         ("raw", "net_sentiment", untyped, None),
         ("borrowing from all", "net_smoothed", untyped, None),
         ("and from subtypes", "net_smoothed", links.entities, None),
-        ("and along paths", "net_smoothed", links.entities, paths.exact),
+        ("and along paths", "net_smoothed", links.entities, links.paths.exact),
     ):
-        rows = entity_table(tallied, entities, counts).filter(pl.col("posts") <= 3).join(labels, "iri")
+        rows = entity_table(seen, entities, counts).filter(pl.col("posts") <= 3).join(labels, "iri")
         print(f"  {title:20}{((rows[column] - rows['people']) ** 2).mean():7.3f}")
 
 

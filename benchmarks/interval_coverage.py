@@ -13,12 +13,13 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 from adaptation_paper import DATA, slice_graph
+from scipy import sparse
 
 from kg_sentiment.adapt.options import Options
-from kg_sentiment.evaluate.groups import Groups, groups_of
+from kg_sentiment.entities import corpus_mentions
 from kg_sentiment.evaluate.measures import TWO_CLASSES, Verdicts, measure
 from kg_sentiment.evaluate.protocol import HEADLINES
-from kg_sentiment.evaluate.shares import SHARES, Estimates, counted_shares, estimated_shares
+from kg_sentiment.evaluate.shares import SHARES, Estimates, estimated_shares
 from kg_sentiment.evaluate.systems import systems_of, tokenised, verdicts_of
 from kg_sentiment.linking import Linker
 from kg_sentiment.tables.labels import read_labels
@@ -34,9 +35,9 @@ def coverage(draws: list[Estimates], truth: np.ndarray) -> tuple[np.ndarray, np.
     return given, 100 * covered / given.clip(1), 100 * np.nansum(highs - lows, axis=0) / given.clip(1)
 
 
-def show_shares(gold: np.ndarray, samples: list[np.ndarray], groups: Groups, verdicts: Verdicts) -> None:
-    members = groups.members[: ENTITIES + 1]
-    truth, counted = counted_shares(gold, members).values, counted_shares(verdicts.classes, members).values
+def show_shares(gold: np.ndarray, samples: list[np.ndarray], sets: dict[str, np.ndarray], verdicts: Verdicts) -> None:
+    members = sparse.csr_array(np.array(list(sets.values()), float))
+    truth, counted = (estimated_shares(sides.astype(float), members).values for sides in (gold, verdicts.classes))
     drawn = [np.where(is_drawn, gold, np.nan) for is_drawn in samples]
     given, *corrected = coverage([estimated_shares(labels, members, verdicts) for labels in drawn], truth)
     _, *alone = coverage([estimated_shares(labels, members) for labels in drawn], truth)
@@ -44,7 +45,7 @@ def show_shares(gold: np.ndarray, samples: list[np.ndarray], groups: Groups, ver
     print(f"{'':30}{'draws':>10}{'truth':>10}{'counted':>10}" + "  covers   width" * 2)
     cells = [(0, share) for share in range(len(SHARES))] + [(group, -1) for group in range(1, len(truth))]
     for cell in cells:
-        name = f"{groups.names['name'][cell[0]][:20]}, {SHARES[cell[1]]}"
+        name = f"{list(sets)[cell[0]][:20]}, {SHARES[cell[1]]}"
         figures = "".join(f"{column[cell]:8.1f}" for column in (*corrected, *alone))
         print(f"{name:30}{given[cell]:10}{100 * truth[cell]:10.1f}{100 * counted[cell]:10.1f}{figures}")
 
@@ -84,7 +85,10 @@ def main() -> None:
     print(
         f"{args.set}: {args.draws:,} draws of {args.labels} labels from {len(gold):,} posts; 95% intervals, in points"
     )
-    show_shares(gold, samples, groups_of(stream, links, [None] * len(gold)), after)
+    mentions, sets = corpus_mentions(stream, links, systems[0].lexicon), {"all posts": np.ones(len(gold))}
+    for entity in mentions["entity"].value_counts(sort=True)["entity"][:ENTITIES]:
+        sets[links.entities[entity].label] = np.isin(np.arange(len(gold)) + 1, mentions.filter(entity=entity)["post"])
+    show_shares(gold, samples, sets, after)
     show_measures(gold, samples, before, after)
 
 

@@ -97,26 +97,3 @@ def _clear(staging: Path) -> None:
     if (staging / _JOURNAL).exists():
         moves.carry_out(staging / _JOURNAL)
     shutil.rmtree(staging, ignore_errors=True)
-
-
-@contextmanager
-def replacing_files_in(folder: str | os.PathLike[str], stale: tuple[str, ...] = ()) -> Iterator[Path]:
-    """Yield an empty folder, whose files move into `folder` if the block ends well.
-
-    Other files in `folder` stay, but for those named in `stale`, which an earlier run may have left.
-    """
-    target = Path(folder)
-    if target.exists() and not target.is_dir():
-        raise NotADirectoryError(errno.ENOTDIR, "is a file; name a folder", os.fspath(folder))
-    is_new = not target.exists()
-    try:
-        with staging_in(target) as staging:
-            yield staging
-            written = sorted(path.name for path in staging.iterdir())
-            for name in written:
-                (staging / name).replace(target / name)
-            for name in set(stale).difference(written):
-                (target / name).unlink(missing_ok=True)
-    finally:
-        if is_new and target.is_dir() and not any(target.iterdir()):
-            target.rmdir()

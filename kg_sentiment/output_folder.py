@@ -45,7 +45,8 @@ class OutputFolder:
             raise NotADirectoryError(errno.ENOTDIR, "is a file; name a folder", os.fspath(self.path))
         clear_leftovers(self.path)
         records = read_manifest(self.path)
-        unverified, faults = self._unverified(records), []
+        unverified = self._unverified(records)
+        faults: list[str] = []
         for name in self.names:
             file = self.path / name
             if is_among(file, self.inputs):
@@ -59,7 +60,7 @@ class OutputFolder:
             elif records[name] != self._record(file):
                 faults.append(f"{file} was edited after {self.kind} wrote it")
         if faults:
-            others = f" Also: {'; '.join(faults[1:])}." if faults[1:] else ""
+            others = f" In all, {len(faults)} files there are in the way." if faults[1:] else ""
             raise SettingError(
                 f"{faults[0]}, and would be overwritten. Choose another --out, or move or rename the file.{others}"
             )

@@ -1,8 +1,6 @@
 """`LexiconAdapter`: the whole adaptation, with scikit-learn's conventions."""
 
 from collections.abc import Iterable, Mapping
-from functools import partial, reduce
-from operator import add
 from typing import TYPE_CHECKING, Any, Self
 
 import polars as pl
@@ -10,11 +8,11 @@ from sklearn.utils.validation import check_is_fitted
 
 from kg_sentiment.adapt.options import Options
 from kg_sentiment.adapt.pipeline import adapt
-from kg_sentiment.entities import EntityTally, tally
+from kg_sentiment.entities import corpus_mentions, mention_table
 from kg_sentiment.lexicon import Lexicon, LexiconSource
 from kg_sentiment.lexicon.estimator import LexiconEstimator
-from kg_sentiment.linking import LinkedCorpus, Linker
-from kg_sentiment.stream import Chunk, stream_texts
+from kg_sentiment.linking import Linker
+from kg_sentiment.stream import stream_texts
 from kg_sentiment.text import Posts
 
 if TYPE_CHECKING:
@@ -43,7 +41,7 @@ class LexiconAdapter(LexiconEstimator):
     lexicon_ : the adapted `Lexicon`, which is the whole model
     changes_ : a Polars frame with a row, and a reason, for each changed term
     contexts_ : the contextual sentiment of every term and entity
-    entities_ : sentiment by entity; None without a graph or targets
+    mentions_, entities_ : the sentiment towards each mention, and by entity; None without a graph or targets
     adaptation_ : all of the above, with the links, path counts and circles
 
     >>> posts = [f"gate {n}: delayed again, awful" for n in range(40)] + [f"upgrade {n}, love it" for n in range(40)]
@@ -91,10 +89,10 @@ class LexiconAdapter(LexiconEstimator):
             links.require_complete()
         adaptation = adapt(stream, prior, options, links)
         self.adaptation_, self.lexicon_, self.changes_ = adaptation, adaptation.lexicon, adaptation.changes
-        self.entities_ = None
-        if adaptation.links:
-            tallies = stream.map(partial(_tally, adaptation.lexicon, adaptation.links), "Scoring entities")
-            self.entities_ = adaptation.entity_table(reduce(add, tallies))
+        self.mentions_ = self.entities_ = None
+        if links:
+            mentions = corpus_mentions(stream, links, adaptation.lexicon)
+            self.mentions_, self.entities_ = mention_table(mentions, links.entities), adaptation.entity_table(mentions)
         return self
 
     @property
@@ -104,7 +102,3 @@ class LexiconAdapter(LexiconEstimator):
 
     def __getstate__(self) -> dict[str, Any]:
         return super().__getstate__() | {"client": None}  # a connection cannot be pickled
-
-
-def _tally(lexicon: Lexicon, links: LinkedCorpus, chunk: Chunk) -> EntityTally:
-    return tally(lexicon.read(chunk.corpus), links.mentions(chunk.corpus), lexicon)

@@ -16,7 +16,7 @@ from kg_sentiment.adapt.evidence import Role, gather
 from kg_sentiment.adapt.options import Options
 from kg_sentiment.adapt.paper import revise_by_circles, revise_by_pmi
 from kg_sentiment.adapt.revision import Revision, is_group_word
-from kg_sentiment.entities import EntityTally, count_surfaces, entity_table
+from kg_sentiment.entities import count_surfaces, entity_table
 from kg_sentiment.errors import InputError, SettingError
 from kg_sentiment.graph import PathCounts
 from kg_sentiment.lexicon import Lexicon
@@ -73,9 +73,10 @@ class Adaptation:
         found = self.contexts.filter("is_group", pl.col("support") >= _LEAST_GROUP_SUPPORT)
         return found.select("term", "support", pl.col("context").round(2))
 
-    def entity_table(self, tally: EntityTally) -> pl.DataFrame:
-        """Sentiment by entity, from a tally made with the adapted lexicon, with each entity's contextual score."""
-        table = entity_table(tally, self.links.entities if self.links else [], self.paths.exact if self.paths else None)
+    def entity_table(self, mentions: pl.DataFrame) -> pl.DataFrame:
+        """Sentiment by entity, from mentions read with the adapted lexicon, with each entity's contextual score."""
+        paths = self.paths.exact if self.paths else None
+        table = entity_table(mentions, self.links.entities if self.links else [], paths)
         return table.join(self.contexts.select("iri", "context"), "iri", "left", maintain_order="left")
 
 

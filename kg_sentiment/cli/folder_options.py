@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from kg_sentiment.adapt.options import Options
+from kg_sentiment.cli.file_guard import input_files
 from kg_sentiment.cli.graph_options import GraphChoice, graph_options
 from kg_sentiment.cli.link_options import LinkChoice, link_options
 from kg_sentiment.cli.post_options import scheduler_option, text_column_option
@@ -58,39 +59,37 @@ def run_into_folder(
     link_choice: LinkChoice,
     graph_choice: GraphChoice,
 ) -> None:
-    from kg_sentiment.adapt import pipeline
+    from kg_sentiment.job import run_job
     from kg_sentiment.lexicon import Lexicon
-    from kg_sentiment.report.baseline import folder_of, load_baseline
-    from kg_sentiment.report.report import Subject
-    from kg_sentiment.report.slices import Slicing
-    from kg_sentiment.runs.folder import write_folder
+    from kg_sentiment.runs.analysis import Subject
+    from kg_sentiment.runs.layout import REPORT, run_folder
+    from kg_sentiment.runs.run import Run
+    from kg_sentiment.runs.slices import Slicing
     from kg_sentiment.stream import connect, stream_files
 
-    is_frozen = options.method == "none"
-    if is_frozen and (home := folder_of(lexicon)) and home.resolve() == Path(out).resolve():
-        raise SettingError(f"The report would overwrite the run in {out} that made its lexicon. Choose another --out.")
     if roll_up is not None and checked_iri(roll_up) and graph_choice.source is None:
         raise SettingError(f"A roll-up by {roll_up} needs a graph. Give --graph.")
-
     with connect(scheduler) as client:
         stream = stream_files(posts, text_column, client)
         slicing = Slicing(date_column, group_column, date_order).checked(stream)
+        settings = {**vars(slicing), "roll_up": roll_up, **link_choice.settings}
+        folder = run_folder(Path(out), str(click.get_current_context().command.name), settings, input_files())
+        folder.check()
         prior = Lexicon.load(lexicon).with_pins(pins)
-        baseline = load_baseline(lexicon) if is_frozen else None
+        earlier = Run.beside(lexicon) if options.method == "none" else None
+        baseline = earlier.baseline if earlier else None
         with graph_choice.open(posts[0]) as graph:
             linker = link_choice.linker(graph, graph_choice.settings["cache"])
             if graph is None and options.method == "auto":
                 logger.info("No --graph was given, so the lexicon is adapted on context alone.")
-            links = linker.link_corpus(stream, options.max_length if options.counts_paths else None) if linker else None
-            adaptation = pipeline.adapt(stream, prior, options, links)
             subject = Subject(Path(stream.name).name, lexicon, slicing, graph, roll_up, baseline)
-            report = write_folder(stream, adaptation, subject, out)
+            analysis = run_job(stream, prior, options, linker, subject, folder)
 
-    changed = "" if is_frozen else f" and changed {len(adaptation.changes):,} terms"
-    logger.info(f"Scored {report.posts['total']:,} posts{changed}. Open {Path(out, 'report.html')}.")
-    if report.drift:
-        logger.log(logging.WARNING if report.drift.is_large else logging.INFO, report.drift.describe())
-    elif is_frozen:
+    changed = "" if analysis.is_frozen else f" and changed {len(analysis.adaptation.changes):,} terms"
+    logger.info(f"Scored {analysis.counts['total']:,} posts{changed}. Open {Path(out, REPORT)}.")
+    if drift := analysis.drift:
+        logger.log(logging.WARNING if drift.is_large else logging.INFO, drift.describe())
+    elif analysis.is_frozen:
         logger.info(f"Drift was not measured: {lexicon} is no output folder of adapt, which records its posts' words.")
-    if links:
+    if links := analysis.adaptation.links:
         links.require_complete()

@@ -1,7 +1,6 @@
 """What a post says of each entity that it names."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +8,6 @@ from kg_sentiment.arrays import expand_ranges
 from kg_sentiment.lexicon import Lexicon
 from kg_sentiment.lexicon.scoring import OPENS_CLAUSE, Reading
 from kg_sentiment.linking import Mentions
-from kg_sentiment.linking.words import SMALL_WORDS
 from kg_sentiment.text import Token
 from kg_sentiment.text.compiled import text_keys
 from kg_sentiment.text.scanner import OPENS_SENTENCE
@@ -17,17 +15,8 @@ from kg_sentiment.text.scanner import OPENS_SENTENCE
 _REACH = 100  # tokens to each side of a mention, so that time stays linear in a post that lists many entities
 
 
-class EntityScores(NamedTuple):
-    """A row for each post and each entity in it, sorted so."""
-
-    posts: np.ndarray
-    entities: np.ndarray
-    scores: np.ndarray
-    classes: np.ndarray  # 1, 0 or -1
-
-
-def entity_scores(reading: Reading, mentions: Mentions, lexicon: Lexicon) -> EntityScores:
-    """Score each entity of each post, given `lexicon`'s reading of the chunk.
+def mention_scores(reading: Reading, mentions: Mentions, lexicon: Lexicon) -> tuple[np.ndarray, np.ndarray]:
+    """The score and the side (1, 0 or -1) of what its post says of each mention's entity, by `lexicon`'s reading.
 
     A post with one entity counts as a whole. One with several is divided by clause, and each entity's clauses are
     scored as a post of their own, under the lexicon's threshold, band and decision rule. The words within names never
@@ -35,7 +24,7 @@ def entity_scores(reading: Reading, mentions: Mentions, lexicon: Lexicon) -> Ent
     """
     corpus = reading.corpus
     codes, rows = np.unique(mentions.posts.astype(np.int64) << 32 | mentions.entities, return_inverse=True)
-    posts, entities = codes >> 32, codes & 0xFFFFFFFF
+    posts = codes >> 32
     scores, classes = reading.scores[posts], reading.classes[posts]
 
     owners, tokens = expand_ranges(mentions.first_tokens, mentions.end_tokens)
@@ -46,7 +35,7 @@ def entity_scores(reading: Reading, mentions: Mentions, lexicon: Lexicon) -> Ent
     is_reread = is_shared | (np.bincount(corpus.posts[is_hidden], minlength=len(corpus)) > 0)
     chosen = np.flatnonzero(is_reread[mentions.posts])
     if not len(chosen):
-        return EntityScores(posts, entities, scores, classes)
+        return scores[rows], classes[rows]
 
     firsts = mentions.first_tokens[chosen]
     starts, stops = _scopes(reading, firsts, mentions.end_tokens[chosen], is_mention)
@@ -67,7 +56,7 @@ def entity_scores(reading: Reading, mentions: Mentions, lexicon: Lexicon) -> Ent
     bounds = np.append(np.searchsorted(cells >> 32, reread), len(cells))
     own = lexicon.read(replace(corpus, texts=[""] * len(reread), bounds=bounds, **columns))
     scores[reread], classes[reread] = own.scores, own.classes
-    return EntityScores(posts, entities, scores, classes)
+    return scores[rows], classes[rows]
 
 
 def _addressed(reading: Reading, mentions: Mentions, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -117,7 +106,7 @@ def _scopes(
     stops = np.where(closes_post, corpus.bounds[posts + 1], np.append(starts[1:], 0))
 
     is_conjunction = _is_conjunction(reading)
-    is_small = np.isin(corpus.vocabulary.keys, text_keys(list(SMALL_WORDS)))[corpus.ids]
+    is_small = np.isin(corpus.vocabulary.keys, text_keys(list(corpus.language.name_particles)))[corpus.ids]
     speaks = ~is_mention & ~is_conjunction & ((corpus.kinds == Token.WORD) & ~is_small | (reading.contributions != 0))
     spoken = np.append(0, np.cumsum(speaks))
     is_bare, places = spoken[stops] == spoken[starts], np.arange(len(starts))

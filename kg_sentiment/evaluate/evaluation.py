@@ -11,9 +11,9 @@ from typing import Any
 import polars as pl
 
 from kg_sentiment.errors import SettingError
-from kg_sentiment.evaluate.groups import NOISE_ONLY
 from kg_sentiment.evaluate.measures import TIE_RULE, TWO_CLASSES
 from kg_sentiment.evaluate.protocol import HEADLINES
+from kg_sentiment.evaluate.scopes import NOISE_ONLY
 from kg_sentiment.evaluate.shares import FEWEST_LABELS, SHARES
 from kg_sentiment.output_folder import OutputFolder, all_of
 from kg_sentiment.tables import write_table
@@ -32,7 +32,7 @@ class Evaluation:
         systems: The names of what was compared.
         posts: How many posts there are with a text, and with each label.
         cross_validation: The numbers of folds and repeats, under the paper's protocol.
-        warnings: Doubts about the labelled sample.
+        warnings: Signs that the labelled posts are no random sample.
     """
 
     scores: pl.DataFrame
@@ -136,7 +136,7 @@ class Evaluation:
 
         notes = [f"* These intervals cover {NOISE_ONLY}, not the lexicon's errors."]
         if "entity" in nets["scope"]:
-            notes.append("An entity's figures are those of the whole posts that mention it.")
+            notes.append("An entity is counted by what is said of it. Labels and corrections are of its whole posts.")
         if is_sample:
             notes.append(
                 f"Corrected shares cover the lexicon's errors too, if the labelled posts are random. "

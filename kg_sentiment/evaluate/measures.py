@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import stats
 
-from kg_sentiment.evaluate.intervals import score_interval
+from kg_sentiment.intervals import score_interval
 from kg_sentiment.lexicon import Reading
 from kg_sentiment.tables.labels import CLASS_NAMES
 

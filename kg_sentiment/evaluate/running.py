@@ -9,8 +9,8 @@ from scipy import stats
 from kg_sentiment.adapt.options import Options
 from kg_sentiment.errors import InputError, SettingError
 from kg_sentiment.evaluate.evaluation import Evaluation
-from kg_sentiment.evaluate.groups import groups_of, share_table
 from kg_sentiment.evaluate.protocol import FOLDS, REPEATS, Repeat, cross_validate, score_table
+from kg_sentiment.evaluate.scopes import share_table
 from kg_sentiment.evaluate.shares import FEWEST_LABELS
 from kg_sentiment.evaluate.systems import systems_of, tokenised, verdicts_of
 from kg_sentiment.linking import Linker
@@ -74,7 +74,8 @@ def evaluate(
     links = linker.link_corpus(stream, max_length if counts_paths else None) if linker else None
     if links:
         links.require_complete()
-    verdicts = {system.name: verdicts_of(system.adapted(stream, links), stream) for system in systems}
+    adapted = {system.name: system.adapted(stream, links) for system in systems}
+    verdicts = {name: verdicts_of(lexicon, stream) for name, lexicon in adapted.items()}
     runs = [Repeat({name: own.take(is_labelled) for name, own in verdicts.items()})] if is_labelled.any() else []
     design = None
     if protocol == "paper" or folds is not None or repeats is not None:
@@ -84,11 +85,11 @@ def evaluate(
     counts = {name: int((gold == side).sum()) for side, name in reversed(CLASS_NAMES.items())}
     return Evaluation(
         scores=score_table(systems, gold[is_labelled], runs),
-        shares=share_table(groups_of(stream, links, values), gold, verdicts),
+        shares=share_table(stream, links, values, gold, adapted, verdicts),
         systems=list(verdicts),
         posts={"total": len(texts), "empty": n_empty, "labelled": sum(counts.values()), **counts},
         cross_validation=design,
-        warnings=list(_doubts_about_sample(is_labelled, verdicts[systems[-1].name].scores)),
+        warnings=list(_sample_warnings(is_labelled, verdicts[systems[-1].name].scores)),
     )
 
 
@@ -111,7 +112,7 @@ def _rows(
     return list(kept.values()), gold[list(kept)], [values[row] for row in kept], len(texts) - len(kept)
 
 
-def _doubts_about_sample(is_labelled: np.ndarray, scores: np.ndarray) -> Iterator[str]:
+def _sample_warnings(is_labelled: np.ndarray, scores: np.ndarray) -> Iterator[str]:
     if min(is_labelled.sum(), (~is_labelled).sum()) < FEWEST_LABELS:
         return
     if stats.ks_2samp(scores[is_labelled], scores[~is_labelled], method="asymp").pvalue < _UNLIKELY:

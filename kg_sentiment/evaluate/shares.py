@@ -9,10 +9,11 @@ does not move it off the truth.
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 from scipy import sparse
 
-from kg_sentiment.evaluate.intervals import score_interval
 from kg_sentiment.evaluate.measures import Verdicts
+from kg_sentiment.intervals import score_interval
 
 SHARES = ("positive", "neutral", "negative", "net")
 FEWEST_LABELS = 5  # of a group, for an estimate from labels, unless all its posts have one
@@ -27,11 +28,13 @@ class Estimates(NamedTuple):
     highs: np.ndarray
 
 
-def counted_shares(classes: np.ndarray, groups: sparse.csr_array) -> Estimates:
-    """The shares as the lexicon counts them. `groups` is groups by posts. The intervals cover sampling noise only."""
-    outcomes, sizes = _outcomes(classes), groups.sum(axis=1)[:, None]
-    values = groups @ outcomes / sizes
-    return _with_signed_net(values, *score_interval(values, sizes, groups @ outcomes**2 - sizes * values**2))
+def counted_shares(figures: pl.DataFrame) -> Estimates:
+    """The shares in the rows of `sentiment_by`. The intervals cover sampling noise only."""
+    shares = figures.select(pl.col(SHARES[:3]) / pl.col("posts")).to_numpy()
+    sizes = figures.select("effective_posts").to_numpy()
+    bounds = score_interval(shares, sizes, sizes * shares * (1 - shares))
+    nets = (shares[:, 0] - shares[:, 2], figures["net_low"], figures["net_high"])
+    return Estimates(*(np.column_stack(columns) for columns in zip((shares, *bounds), nets, strict=True)))
 
 
 def estimated_shares(gold: np.ndarray, groups: sparse.csr_array, verdicts: Verdicts | None = None) -> Estimates:
@@ -57,16 +60,13 @@ def estimated_shares(gold: np.ndarray, groups: sparse.csr_array, verdicts: Verdi
     values = values.clip(0, 1)
     squares = (sample @ errors**2 - labels * bias**2) * labels / np.maximum(labels - 1, 1)
     lows, highs = score_interval(values, labels, squares, unseen)
-    return _with_signed_net(values, lows.clip(least, values), highs.clip(values, least + unseen))
+    columns = (values, lows.clip(least, values), highs.clip(values, least + unseen))
+    return Estimates(*(np.column_stack([column[:, :3], 2 * column[:, 3] - 1]) for column in columns))
 
 
 def _outcomes(classes: np.ndarray) -> np.ndarray:
     """What each post adds to the `SHARES`, with net sentiment moved into 0 to 1."""
     return np.column_stack([classes > 0, classes == 0, classes < 0, (classes + 1) / 2])
-
-
-def _with_signed_net(*columns: np.ndarray) -> Estimates:
-    return Estimates(*(np.column_stack([column[:, :3], 2 * column[:, 3] - 1]) for column in columns))
 
 
 def _predictions(verdicts: Verdicts, labelled: np.ndarray, outcomes: np.ndarray) -> np.ndarray:

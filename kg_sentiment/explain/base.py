@@ -3,16 +3,15 @@
 import os
 import re
 from abc import ABC, abstractmethod
-from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from kg_sentiment.adapt.changes import CHANGE_COLUMNS
-from kg_sentiment.report.baseline import folder_of
 from kg_sentiment.report.making import adaptation_of
 from kg_sentiment.report.rendering import Figure
-from kg_sentiment.tables import read_table
+from kg_sentiment.runs import layout
+from kg_sentiment.runs.run import Run
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -46,15 +45,10 @@ def changes_of(model: Any, terms: list[str]) -> dict[str, dict[str, Any]] | None
     """The rows of these terms in an adapter's or a folder's changes. A lexicon alone has no record: None."""
     if adaptation := adaptation_of(model):
         changes = adaptation.changes
-    elif (folder := folder_of(model)) and (folder / "changes.csv").is_file():
-        changes = _read_changes(folder / "changes.csv")
+    elif (run := Run.beside(model)) and run.has(layout.CHANGES):
+        changes = run.table(layout.CHANGES, CHANGE_COLUMNS).select(*CHANGE_COLUMNS)
     else:
         return None
     if changes.is_empty():  # the run was frozen, and an earlier one may have changed any term
         return None
     return {row["term"]: row for row in changes.filter(pl.col("term").is_in(terms)).to_dicts()}
-
-
-def _read_changes(path: Path) -> pl.DataFrame:
-    table = read_table(path, required=list(CHANGE_COLUMNS)).frame
-    return table.select(pl.col(name).cast(kind, strict=False) for name, kind in CHANGE_COLUMNS.items())

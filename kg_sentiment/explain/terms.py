@@ -1,6 +1,5 @@
 """Why a term has its score."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -12,13 +11,14 @@ from kg_sentiment.errors import InputError
 from kg_sentiment.explain.base import Explanation, changes_of
 from kg_sentiment.lexicon import Entry, Kind, Lexicon
 from kg_sentiment.report import charts
-from kg_sentiment.report.baseline import folder_of
 from kg_sentiment.report.circles import circles_of, frame_of
-from kg_sentiment.report.examples import EXAMPLES_A_TERM, Example, Examples
 from kg_sentiment.report.making import adaptation_of, lexicon_of
 from kg_sentiment.report.rendering import Figure, counted, macro, signed
 from kg_sentiment.report.terms import circle_names
-from kg_sentiment.stream import Chunk, stream_files, stream_texts
+from kg_sentiment.runs import layout
+from kg_sentiment.runs.examples import EXAMPLES_A_TERM, Example, Examples
+from kg_sentiment.runs.run import Run
+from kg_sentiment.stream import Chunk, stream_texts
 from kg_sentiment.text import Language, Posts
 
 _ROLES = {
@@ -125,12 +125,8 @@ def _circle(adaptation: Adaptation, term: str) -> Figure | None:
 def _chunks(model: Any, posts: Posts | None, language: Language) -> Iterator[Chunk]:
     if posts is not None:
         yield from stream_texts(posts).in_language(language).chunks()
-    elif (folder := folder_of(model)) and (folder / "scores.csv").is_file():
-        try:
-            text_column = json.loads((folder / "run.json").read_bytes())["settings"]["text_column"]
-        except (ValueError, LookupError, TypeError):
-            raise InputError(f"{folder / 'run.json'} is damaged. Run the command that wrote it again.") from None
-        yield from stream_files([folder / "scores.csv"], text_column).in_language(language).chunks()
+    elif (run := Run.beside(model)) and run.has(layout.SCORES):
+        yield from run.posts().chunks()
 
 
 def _examples(lexicon: Lexicon, entry: Entry, chunks: Iterator[Chunk]) -> list[Example]:

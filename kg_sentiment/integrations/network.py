@@ -3,24 +3,22 @@
 import logging
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import networkx
-import numpy as np
 import polars as pl
-from scipy import sparse
 
 from kg_sentiment.atomic import replacing_file
+from kg_sentiment.entities import shared_posts
 from kg_sentiment.entities.summary import SEPARATOR
 from kg_sentiment.errors import InputError
 from kg_sentiment.graph import Graph, open_graph
 from kg_sentiment.graph.terms import shorten
 from kg_sentiment.lexicon import Entry, Kind, Lexicon
-from kg_sentiment.linking import Linker
-from kg_sentiment.stream import Stream, stream_texts
-from kg_sentiment.text import Corpus, Posts
+from kg_sentiment.stream import Chunk, Stream, stream_texts
+from kg_sentiment.text import Posts
 
 logger = logging.getLogger(__name__)
 
@@ -30,26 +28,25 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 def entity_network(entities: pl.DataFrame, posts: Posts | Stream, graph: Any = None) -> networkx.Graph:
     """A node for each row of an entity table, such as `adapter.entities_`, keyed by its IRI and with its columns.
 
-    An edge joins two entities that share a post, and its `weight` counts those posts. With a graph, it also
-    has the numbers of paths, `paths_1` to `paths_3`, and in `relations` the triples that join the two directly.
+    An edge joins two entities that share a post, and its `weight` counts those posts. `posts` is the table of
+    mentions, such as `adapter.mentions_`, or else the texts, in which the table's names are then looked for.
+    With a graph, an edge also has the numbers of paths, `paths_1` to `paths_3`, and in `relations`
+    the triples that join the two directly.
     """
     if entities is None:
         raise InputError("There are no entities. Fit the adapter with a graph or with targets.")
     network = networkx.Graph()
     for row in entities.iter_rows(named=True):
         network.add_node(row["iri"], **{name: value for name, value in row.items() if value is not None})
-    stream, graph = (
-        posts if isinstance(posts, Stream) else stream_texts(posts),
-        None if graph is None else open_graph(graph),
-    )
-    holds = _linked_again(entities, stream, graph) if graph else None
-    holds = _found_by_name(entities, stream) if holds is None else holds
-    shared = sparse.triu(holds.T @ holds, 1)
-    iris = entities["iri"].to_list()
-    for left, right, count in sorted(zip(shared.row.tolist(), shared.col.tolist(), shared.data.tolist(), strict=True)):
+    iris = entities["iri"]
+    if isinstance(posts, pl.DataFrame) and {"post", "iri"} <= set(posts.columns):
+        mentions = posts.select("post", "iri").join(iris.to_frame().with_row_index("entity"), "iri")
+    else:
+        mentions = _found_by_name(entities, posts if isinstance(posts, Stream) else stream_texts(posts))
+    for left, right, count in shared_posts(mentions).iter_rows():
         network.add_edge(iris[left], iris[right], weight=count)
-    if graph:
-        _add_relations(network, graph)
+    if graph is not None:
+        _add_relations(network, open_graph(graph))
     return network
 
 
@@ -60,45 +57,21 @@ def write_graphml(network: networkx.Graph, path: str | os.PathLike[str]) -> None
         staged.write_text(_NOT_IN_XML.sub("\ufffd", text), "utf-8", newline="\n")
 
 
-def _linked_again(entities: pl.DataFrame, stream: Stream, graph: Graph) -> sparse.csr_array | None:
-    """Posts by entities: 1 where the post mentions the entity. None if the table was made with other links."""
-    links = Linker(graph).link_corpus(stream)
-    rows = {iri: row for row, iri in enumerate(entities["iri"])}
-    places = np.array([rows.get(entity.iri, -1) for entity in links.entities], int)
-
-    def find(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
-        mentions = links.mentions(corpus)
-        return mentions.posts, places[mentions.entities]
-
-    holds = _incidence(stream, find, len(entities))
-    return holds if (holds.sum(axis=0) == entities["posts"].to_numpy()).all() else None
-
-
-def _found_by_name(entities: pl.DataFrame, stream: Stream) -> sparse.csr_array:
-    """The same, as nearly as the table's `names` tell it."""
-    logger.info(
-        "Shared posts are estimated from the entities' names. The run's own graph gives exact counts, if the run "
-        "had no other linking options."
-    )
+def _found_by_name(entities: pl.DataFrame, stream: Stream) -> pl.DataFrame:
+    """Each `post` and `entity` (a row of the table), as nearly as the table's `names` tell them."""
+    logger.info("Shared posts are estimated from the entities' names. A table of mentions gives exact counts.")
     # A name that two entities have goes to the one with more posts, whose entry comes later.
-    names = entities.with_row_index().sort("posts", maintain_order=True)
-    names = names.select("index", "posts", pl.col("names").str.split(SEPARATOR)).explode("names").drop_nulls()
+    names = entities.with_row_index("entity").sort("posts", maintain_order=True)
+    names = names.select("entity", "posts", pl.col("names").str.split(SEPARATOR)).explode("names").drop_nulls()
     spellings = Lexicon(Entry(name, 0.0, Kind.NAME) for name in names["names"])
-    holds = _incidence(stream, lambda corpus: (corpus.posts, spellings.read(corpus).entries), len(names))
+
+    def find(chunk: Chunk) -> pl.DataFrame:
+        uses = {"post": chunk.corpus.rows[chunk.corpus.posts], "spelling": spellings.read(chunk.corpus).entries}
+        return pl.DataFrame(uses).filter(pl.col("spelling") >= 0).unique()
+
+    uses = pl.concat(stream.map(find, "Pairing entities"))
     # A name that is in more posts than its entity is mostly an ordinary word.
-    kept = np.flatnonzero(holds.sum(axis=0) <= names["posts"].to_numpy())
-    return (holds @ _ones(kept, names["index"].to_numpy()[kept], (len(names), len(entities)))).sign()
-
-
-def _incidence(stream: Stream, find: Callable[[Corpus], tuple[np.ndarray, np.ndarray]], size: int) -> sparse.csr_array:
-    parts = stream.map(lambda chunk: _ones(*find(chunk.corpus), (len(chunk.corpus), size)), "Pairing entities")
-    return sparse.vstack([sparse.csr_array((0, size), dtype=int), *parts], "csr")
-
-
-def _ones(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
-    """A matrix with 1 in these cells, but for those whose column is -1."""
-    cells = (rows[columns >= 0], columns[columns >= 0])
-    return sparse.csr_array((np.ones(len(cells[0]), int), cells), shape).sign()
+    return uses.hstack(names[uses["spelling"]]).filter(pl.len().over("spelling") <= pl.col("posts"))
 
 
 def _add_relations(network: networkx.Graph, graph: Graph) -> None:

@@ -14,10 +14,11 @@ from kg_sentiment.errors import InputError, SettingError
 from kg_sentiment.graph import Graph, open_graph
 from kg_sentiment.lexicon import Lexicon
 from kg_sentiment.linking import Linker
-from kg_sentiment.report.baseline import load_baseline
-from kg_sentiment.report.findings import Collector
-from kg_sentiment.report.report import Report, Subject
-from kg_sentiment.report.slices import Slicing
+from kg_sentiment.report.report import Report
+from kg_sentiment.runs.analysis import Analysis, Subject
+from kg_sentiment.runs.findings import Collector
+from kg_sentiment.runs.run import Run
+from kg_sentiment.runs.slices import Slicing
 from kg_sentiment.stream import Chunk, Stream
 from kg_sentiment.text import Posts, as_texts, in_chunks
 
@@ -77,13 +78,14 @@ def make_report(
     if adaptation is None:
         links = None if graph is None else Linker(graph).link_corpus(stream)
         adaptation, graph = adapt(stream, lexicon_of(model), Options("none"), links), links and links.graph
-        source, baseline = model, load_baseline(model)
+        source, baseline = model, run.baseline if (run := Run.beside(model)) else None
     elif graph is not None:
         raise SettingError("An adapter brings its own graph. Give it to LexiconAdapter, or report on adapter.lexicon_.")
     else:
         graph, source, baseline = graph_of(model), model.lexicon, None
     subject = Subject(title, str(source) if isinstance(source, str | Path) else None, slicing, graph, roll_up, baseline)
-    return Report(adaptation, reduce(add, stream.map(Collector.of(adaptation, slicing), "Scoring")), subject)
+    findings = reduce(add, stream.map(Collector.of(adaptation, slicing), "Scoring"))
+    return Report(Analysis(adaptation, findings, subject))
 
 
 def _stream(posts: Posts, columns: dict[str, Iterable[Any] | None]) -> Stream:

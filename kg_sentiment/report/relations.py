@@ -10,6 +10,7 @@ from typing import NamedTuple
 import polars as pl
 
 from kg_sentiment.adapt.pipeline import Adaptation
+from kg_sentiment.entities import shared_posts
 from kg_sentiment.errors import KgSentimentError
 from kg_sentiment.graph import Graph, RankedPath, local_name
 from kg_sentiment.linking.entities import labels_of
@@ -17,6 +18,7 @@ from kg_sentiment.linking.entities import labels_of
 logger = logging.getLogger(__name__)
 
 _SHOWN_PAIRS, _TRIED_PAIRS, _SHOWN_PATHS = 6, 12, 3
+_PAIRED_ENTITIES = 1000  # the most frequent, so that a post with a long list of names costs little
 _MOST_LISTED = 300  # paths fetched for one pair; an endpoint is asked about every node on them
 
 
@@ -56,11 +58,13 @@ def labelled(graph: Graph, paths: Sequence[RankedPath]) -> list[list[Link]]:
     ]
 
 
-def strongest_relations(adaptation: Adaptation, graph: Graph, pairs: pl.DataFrame) -> tuple[list[Relation], bool]:
+def strongest_relations(adaptation: Adaptation, graph: Graph, mentions: pl.DataFrame) -> tuple[list[Relation], bool]:
     """The pairs that share the most posts, of those that paths join, and whether the graph answered in full."""
     entities = adaptation.links.entities if adaptation.links else []
     in_graph = pl.Series([entity.in_graph for entity in entities], dtype=pl.Boolean)
-    pairs = pairs.filter(in_graph.gather(pairs["left"]) & in_graph.gather(pairs["right"]))
+    mentions = mentions.filter(in_graph.gather(mentions["entity"]))
+    main = mentions["entity"].value_counts().top_k(_PAIRED_ENTITIES, by=["count", "entity"])
+    pairs = shared_posts(mentions.join(main, "entity", "semi"))
     pairs = pairs.sort("posts", "left", "right", descending=[True, False, False])
     known = adaptation.paths
     shared = {}

@@ -12,9 +12,8 @@ from kg_sentiment.adapt.pipeline import Adaptation
 from kg_sentiment.graph import local_name
 from kg_sentiment.lexicon import Kind, Lexicon
 from kg_sentiment.report.circles import circles_of
-from kg_sentiment.report.findings import MOST_TERMS, Findings
 from kg_sentiment.report.rendering import clipped
-from kg_sentiment.text import english
+from kg_sentiment.runs.findings import MOST_TERMS, Findings
 
 _MOST_CIRCLES, _MOST_BYTES = 600, 3_800_000
 _HIGHLIGHTS = 7
@@ -42,7 +41,7 @@ def highlights(changes: pl.DataFrame, lexicon: Lexicon) -> list[dict[str, Any]]:
     ranked = changes.with_row_index("row").head(_MOST_CIRCLES)
     ranked = ranked.sort(-_CHANGE * pl.col("support").log1p(), "row", nulls_last=True)
     is_slight = pl.max_horizontal(pl.col("old_score", "new_score").abs()) < lexicon.settings.scale / 8
-    is_slight |= pl.Series([english().zipf(term) > _GRAMMAR_ZIPF for term in ranked["term"]], dtype=pl.Boolean)
+    is_slight |= pl.Series([lexicon.language.zipf(term) > _GRAMMAR_ZIPF for term in ranked["term"]], dtype=pl.Boolean)
     ranked = ranked.with_columns(is_slight=is_slight, turn=pl.int_range(pl.len()).over("rule", is_slight))
     chosen = ranked.sort("is_slight", "turn", pl.col("rule") == "name", maintain_order=True).head(_HIGHLIGHTS)
     return [row | {"term": shown_as(row["term"], row["kind"])} for row in chosen.to_dicts()]

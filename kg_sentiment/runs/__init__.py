@@ -1,1 +1,1 @@
-"""Whole runs over files: score every post, and write the output folder."""
+"""A run: the pass that scores every post, the tables that follow from it, and the output folder that keeps them."""

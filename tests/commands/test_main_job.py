@@ -11,6 +11,8 @@ import pytest
 
 from benchmarks.servers import Oxigraph, Virtuoso
 from kg_sentiment import Lexicon, LexiconAdapter
+from kg_sentiment.output_folder import OutputFolder, all_of
+from kg_sentiment.tables import read_table
 from tests.adapt.corpora import EXAMPLES, example_posts
 from tests.programs import require
 
@@ -105,15 +107,16 @@ def test_bad_input_gets_one_message_and_harms_no_earlier_output(run, words, stat
     Path("empty.csv").touch()
     Path("blank.csv").write_text("id,text\n1,\n2,\n")
     Path("two.csv").write_text("pros,cons\nthe seat was wide,the food was cold\nwe left on time,they lost my bag\n")
-    Path("out").mkdir()
-    Path("out/lexicon.tsv").write_text("earlier")
+    with OutputFolder(Path("out"), "adapt", ["lexicon.tsv"], all_of("none")).replacing() as staged:
+        (staged / "lexicon.tsv").write_text("earlier")
+    earlier = files_in("out")
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{closed.getsockname()[1]}/sparql"
         result = run("adapt", *(url if word == "CLOSED" else word for word in words), "--out", "out")
     assert (result.exit_code, result.stderr.count("Error:")) == (status, 1)
     assert message in result.stderr
-    assert files_in("out") == {"lexicon.tsv": b"earlier"}
+    assert files_in("out") == earlier
 
 
 @pytest.mark.parametrize(("server", "program"), [(Virtuoso, "virtuoso-t"), (Oxigraph, "oxigraph")])
@@ -148,3 +151,16 @@ def test_a_command_imports_only_what_it_uses(words, unused):
     subprocess.run(command, check=True, capture_output=True)  # compiles, if need be
     log = subprocess.run(command, check=True, capture_output=True, text=True).stderr
     assert not unused & {line.rpartition("|")[2].strip() for line in log.splitlines()}
+
+
+def test_the_entities_derive_from_the_mentions(run):
+    Path("posts.csv").write_text(POSTS.read_text("utf-8").replace("\n", "\n0,,,\n", 1), "utf-8")
+    run("adapt", "posts.csv", "--graph", GRAPH, "--targets", EXAMPLES / "targets.tsv", "--out", "out")
+    texts = read_table("out/scores.csv", ["text"]).frame["text"]
+    mentions = read_table("out/mentions.csv", ["name"]).frame
+    spans = mentions.select(pl.col("post", "start", "end").cast(int)).rows()
+    assert [texts[post - 1][start:end] for post, start, end in spans] == mentions["name"].to_list()
+    labels = ("positive", "neutral", "negative")
+    counted = mentions.unique(["post", "iri"]).group_by("iri")
+    counted = counted.agg((pl.col("sentiment_label") == label).sum().alias(label) for label in labels)
+    assert sorted(counted.rows()) == sorted(pl.read_csv("out/entities.csv").select("iri", *labels).rows())

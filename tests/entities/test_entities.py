@@ -1,6 +1,3 @@
-from functools import reduce
-from operator import add
-
 import numpy as np
 import polars as pl
 import pytest
@@ -8,15 +5,15 @@ import pytest
 from kg_sentiment.entities import (
     by_property,
     by_subtype,
+    corpus_mentions,
     count_surfaces,
-    entity_scores,
     entity_table,
     name_entries,
-    tally,
+    read_mentions,
 )
 from kg_sentiment.lexicon import Lexicon
 from kg_sentiment.linking import Linker
-from kg_sentiment.stream import stream_texts
+from kg_sentiment.stream import Chunk, Stream, stream_texts
 from kg_sentiment.text import in_chunks, tokenize
 from tests.linking.helpers import EXAMPLES, example_graph
 
@@ -37,8 +34,8 @@ def linked(linker, posts):
 
 
 def table_of(linker, posts, path_counts=None):
-    corpus, table, mentions = linked(linker, posts)
-    return entity_table(tally(LEXICON.read(corpus), mentions, LEXICON), table.entities, path_counts)
+    corpus, links, _ = linked(linker, posts)
+    return entity_table(read_mentions(links, LEXICON, LEXICON.read(corpus)), links.entities, path_counts)
 
 
 @pytest.mark.parametrize("rule", ["sum", "strongest"])
@@ -62,15 +59,15 @@ def test_a_post_is_divided_by_clause(post, classes, rule):
     lexicon = LEXICON.with_settings(decision_rule=rule)
     if rule == "strongest" and " not " in post:
         lexicon = lexicon.with_settings(negated_positive=-1.0)
-    corpus, _, mentions = linked(Linker(None, ["Ann", "Bob", "Cy"]), ["Cy is awful", None, post, "Ann"])
-    scored = entity_scores(lexicon.read(corpus), mentions, lexicon)
-    assert scored.classes[scored.posts == 2].tolist() == classes
+    corpus, links, _ = linked(Linker(None, ["Ann", "Bob", "Cy"]), ["Cy is awful", None, post, "Ann"])
+    scored = read_mentions(links, lexicon, lexicon.read(corpus)).filter(post=3).unique("entity").sort("start")
+    assert scored["side"].to_list() == classes
 
 
 def test_a_clause_scores_as_it_would_alone():
-    corpus, _, mentions = linked(Linker(None, ["Ann", "Bob"]), ["Ann was very excellent but Bob was awful"])
-    scored = entity_scores(LEXICON.read(corpus), mentions, LEXICON)
-    assert scored.scores.tolist() == LEXICON.score(["very excellent", "awful"]).tolist()
+    corpus, links, _ = linked(Linker(None, ["Ann", "Bob"]), ["Ann was very excellent but Bob was awful"])
+    scored = read_mentions(links, LEXICON, LEXICON.read(corpus))
+    assert scored["sentiment_score"].to_list() == LEXICON.score(["very excellent", "awful"]).tolist()
 
 
 @pytest.mark.parametrize(("other", "net"), [("Denver", -1), ("Bluejay Airways", 0)])
@@ -112,8 +109,8 @@ def test_the_ways_to_write_an_entity_are_one_row(graph):
 def test_the_interval_covers_the_truth(posts_each):
     rng, names = np.random.default_rng(0), [f"x{number}" for number in range(400)]
     words = ["excellent", "here", "awful"]
-    posts = [f"{name} {word}" for name in names for word in rng.choice(words, posts_each, p=[0.5, 0.3, 0.2])]
-    rows = table_of(Linker(None, names), posts)
+    drawn = ((name, *draw) for name in names for draw in enumerate(rng.choice(words, posts_each, p=[0.5, 0.3, 0.2])))
+    rows = table_of(Linker(None, names), [f"{name} {word} {number}" for name, number, word in drawn])
     assert ((rows["net_low"] <= 0.3) & (rows["net_high"] >= 0.3)).mean() >= 0.93
     assert (rows["net_high"] - rows["net_low"]).mean() < 3.2 / posts_each**0.5
 
@@ -142,10 +139,19 @@ def test_roll_ups_add_their_entities(graph):
     assert alliances["net_sentiment"][0] > 0 > alliances["net_sentiment"][1]
 
 
+def test_the_interval_covers_the_truth_when_posts_are_repeated():
+    rng, names, posts = np.random.default_rng(0), [f"x{number}" for number in range(300)], []
+    for name in names:
+        for number, word in enumerate(rng.choice(["excellent", "here", "awful"], 20, p=[0.5, 0.3, 0.2])):
+            posts += [f"RT @u{copy} {name} {word} {number}" for copy in range(20 if number == 0 else 1)]
+    rows = table_of(Linker(None, names), posts).filter(pl.col("iri").str.starts_with("topic:"))
+    assert rows["posts", "distinct_posts"].unique().rows() == [(39, 20)]
+    assert ((rows["net_low"] <= 0.3) & (rows["net_high"] >= 0.3)).mean() >= 0.93
+
+
 def test_chunks_change_nothing(graph):
     _, table, _ = linked(Linker(graph), POSTS)
-    corpora = map(tokenize, in_chunks(POSTS, 37))
-    merged = reduce(add, (tally(LEXICON.read(corpus), table.mentions(corpus), LEXICON) for corpus in corpora))
+    merged = corpus_mentions(Stream("posts", lambda: map(Chunk, in_chunks(POSTS, 37))), table, LEXICON)
     assert entity_table(merged, table.entities).equals(table_of(Linker(graph), POSTS))
 
 

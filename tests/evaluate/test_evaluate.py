@@ -10,6 +10,7 @@ from kg_sentiment import Lexicon, LexiconAdapter, open_graph
 from kg_sentiment.cli import main
 from kg_sentiment.errors import InputError, SettingError
 from kg_sentiment.evaluate import evaluate, systems
+from tests.adapt.corpora import EXAMPLES
 
 SMALL = {"love": 3, "great": 3, "thanks": 2, "awful": -3, "angry": -3, "worst": -3}
 QUICK = ("--lexicon", "afinn", "--method", "none")
@@ -184,3 +185,16 @@ def test_the_command_asks_about_ambiguous_labels(tmp_path):
 def test_the_lexicons_own_labels_are_not_taken_for_the_truth(posts, tmp_path):
     posts.drop("label").hstack(Lexicon.load("afinn").score_table(posts["text"])).write_csv(tmp_path / "scores.csv")
     assert figures(tmp_path / "scores.csv", *QUICK)["posts"]["labelled"] == 0
+
+
+def test_an_entity_has_the_count_and_the_interval_of_its_table():
+    posts = pl.read_csv(EXAMPLES / "posts.csv")["text"].to_list()
+    posts = [None, *posts, *posts[:40], "Corvid Air was great, Bluejay Airways was awful"]
+    table = LexiconAdapter(graph=EXAMPLES / "graph.ttl").fit(posts).entities_
+    shares = evaluate(posts, graph=EXAMPLES / "graph.ttl").shares
+    nets = shares.filter(scope="entity", share="net", system="default + auto").with_columns(pl.col("value").round(4))
+    assert len(nets) > 10
+    assert nets["iri", "posts", "low", "high"].sort("iri").rows() == (
+        table["iri", "posts", "net_low", "net_high"].sort("iri").rows()
+    )
+    assert nets.sort("iri")["value"].to_list() == pytest.approx(table.sort("iri")["net_sentiment"].to_list(), abs=2e-4)

@@ -8,7 +8,7 @@ from sklearn import metrics
 
 from kg_sentiment import LexiconAdapter
 from kg_sentiment.evaluate.measures import THREE_CLASSES, TWO_CLASSES, Verdicts, measure
-from kg_sentiment.evaluate.shares import counted_shares, estimated_shares
+from kg_sentiment.evaluate.shares import estimated_shares
 from kg_sentiment.evaluate.systems import tokenised, verdicts_of
 from kg_sentiment.tables.labels import read_labels
 
@@ -98,7 +98,7 @@ def test_estimates_are_shares_within_their_intervals(size, labelled, seed):
 def test_with_every_label_the_shares_are_exact():
     gold, verdicts = simulated(300)
     for column in estimated_shares(gold, everyone(300), verdicts):
-        np.testing.assert_allclose(column, counted_shares(gold, everyone(300)).values)
+        np.testing.assert_allclose(column, [[*((gold == side).mean() for side in (1, 0, -1)), gold.mean()]])
 
 
 @pytest.mark.real_data

@@ -57,8 +57,11 @@ def test_graphml_holds_the_entities_their_shared_posts_and_their_relations(folde
 
     linked = Linker(examples / "graph.ttl").link(posts["text"])
     shared = Counter(frozenset(pair) for post in linked for pair in combinations({m["iri"] for m in post}, 2))
-    estimated, exact = (Counter({frozenset(ends): n for *ends, n in one.edges(data="weight")}) for one in (bare, full))
-    assert exact == shared
+    estimated, *exact = (
+        Counter({frozenset(ends): n for *ends, n in one.edges(data="weight")})
+        for one in (entity_network(entities, posts["text"]), bare, full)
+    )
+    assert exact == [shared, shared]
     assert (estimated & shared).total() > 0.9 * (estimated | shared).total()
     assert list(bare.edges[BLUEJAY, SEATTLE]) == ["weight"]
     assert full.edges[BLUEJAY, SEATTLE]["relations"] == "Bluejay Airways dbo:headquarter Seattle"
@@ -90,7 +93,7 @@ def test_a_run_that_found_no_entities_gives_an_empty_network(examples, tmp_path)
     ("arguments", "status", "message"),
     [
         (["afinn", "--out", "a.txt"], 2, "Give --format"),
-        (["afinn", "--out", "a.graphml"], 1, "holds no entities.csv"),
+        (["afinn", "--out", "a.graphml"], 1, "holds no run.json"),
         (["afinn", "--out", "a.ttl", "--graph", "g.ttl"], 2, "GraphML only"),
         (["missing", "--out", "a.ttl"], 1, "no lexicon at missing"),
     ],

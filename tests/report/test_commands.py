@@ -43,8 +43,8 @@ def test_roll_up_and_groups_are_written_and_later_removed(adapted):
     assert pl.read_csv(adapted / "by_group.csv").sort("net_sentiment")["group"][0] == "negative"
     shutil.copytree(adapted, "out")
     Path("posts.txt").write_text("good\nbad\n")
-    run("report", "posts.txt", "--lexicon", "afinn", "--out", "out")
-    assert set(contents(Path("out"))) == {"lexicon.tsv", "scores.csv", "changes.csv", "run.json", "report.html"}
+    run("adapt", "posts.txt", "--lexicon", "afinn", "--out", "out")
+    assert set(contents(adapted)) - set(contents(Path("out"))) >= {"roll_up.csv", "by_group.csv", "by_date.csv"}
 
 
 def test_another_topic_is_drift_and_another_mood_is_not(adapted, posts):

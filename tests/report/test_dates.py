@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from kg_sentiment.errors import InputError
 from kg_sentiment.report import make_report
-from kg_sentiment.report.dates import days_and_hours, find_date_column, read_days
+from kg_sentiment.tables.dates import days_and_hours, find_date_column, read_days
 
 
 def read(cells, order=None):

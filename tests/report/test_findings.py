@@ -12,9 +12,9 @@ import pytest
 from kg_sentiment import Lexicon, LexiconAdapter
 from kg_sentiment.errors import InputError, SettingError
 from kg_sentiment.report import Report, make_report
-from kg_sentiment.report.findings import Collector
-from kg_sentiment.report.report import Subject
-from kg_sentiment.report.slices import Slicing
+from kg_sentiment.runs.analysis import Analysis, Subject
+from kg_sentiment.runs.findings import Collector
+from kg_sentiment.runs.slices import Slicing
 from kg_sentiment.stream import Chunk
 from tests.report.runs import GRAPH
 
@@ -33,14 +33,16 @@ def test_chunks_and_workers_make_no_difference(adapter, posts):
     slicing = Slicing("date", "label")
     collector = pickle.loads(pickle.dumps(Collector.of(adapter.adaptation_, slicing)))
 
-    def report(size):
-        parts = (pickle.loads(pickle.dumps(collector(Chunk(rows["text"], rows)))) for rows in posts.iter_slices(size))
-        return Report(adapter.adaptation_, reduce(add, parts), Subject("posts", None, slicing))
+    def analysis(size):
+        chunks = (Chunk(rows["text"], rows, size * n) for n, rows in enumerate(posts.iter_slices(size)))
+        parts = (pickle.loads(pickle.dumps(collector(chunk))) for chunk in chunks)
+        return Analysis(adapter.adaptation_, reduce(add, parts), Subject("posts", None, slicing))
 
-    whole, cut = report(1000), report(23)
-    assert whole.html == cut.html
+    whole, cut = analysis(1000), analysis(23)
+    assert Report(whole).html == Report(cut).html
+    assert whole.mentions.equals(cut.mentions)
     assert whole.baseline() == cut.baseline()
-    assert whole.posts["repeated"] >= 50
+    assert whole.counts["repeated"] >= 50
 
 
 def test_the_mix_and_the_word_shift_are_those_of_the_scores(adapter, posts):
@@ -74,10 +76,11 @@ def test_the_page_stays_under_five_megabytes():
 
 
 def test_groups_and_their_intervals():
-    frame = pd.DataFrame({"text": ["good"] * 30 + ["bad"] * 10 + ["bad", None], "shop": ["a"] * 39 + [" a", None, "b"]})
+    texts = [f"{'good' if number < 30 else 'bad'} {number}" for number in range(41)]
+    frame = pd.DataFrame({"text": [*texts, None], "shop": ["a"] * 39 + [" a", None, "b"]})
     table = make_report({"good": 2, "bad": -2}, frame["text"], groups=frame["shop"]).tables["by_group"]
     assert table["group", "posts", "net_sentiment", "mean_score"].rows() == [("a", 40, 0.5, 1), ("(empty)", 1, -1, -2)]
-    assert table["net_low", "net_high"].row(0) == pytest.approx((0.21, 0.74), abs=0.01)
+    assert table["net_low", "net_high"].row(0) == pytest.approx((0.20, 0.72), abs=0.01)
 
 
 @pytest.mark.parametrize("method", ["auto", "none", "context", "concepts", "relations", "so-pmi"])

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from kg_sentiment.cli.file_guard import check_output_files
 from kg_sentiment.cli.graph_options import GraphChoice, graph_options
 from kg_sentiment.cli.link_options import LinkChoice, link_options
 from kg_sentiment.cli.post_options import posts_argument, text_column_option
@@ -31,14 +32,11 @@ def link(
     from kg_sentiment.linking import Linker
     from kg_sentiment.linking.records import json_lines, write_lines
     from kg_sentiment.stream import stream_files
-    from kg_sentiment.tables import TableWriter
+    from kg_sentiment.tables import TableWriter, read_table
 
-    sources = (*posts, link_choice.settings.get("targets"), graph_choice.source)
-    inputs = {Path(path).resolve() for path in sources if path and path != "-"}
-    for path in filter(None, (out, unlinked)):
-        if Path(path).resolve() in inputs:
-            raise click.UsageError(f"{path} is an input, and would be overwritten. Choose another name.")
-
+    check_output_files(out, unlinked)
+    if unlinked and Path(unlinked).is_file() and read_table(unlinked, ["name", "target"]).frame["target"].count():
+        raise click.UsageError(f"{unlinked} has targets filled in, and would be overwritten. Choose another name.")
     stream = stream_files(posts, text_column)
     unlinked_writer = TableWriter(unlinked) if unlinked else None
     with graph_choice.open(posts[0]) as graph:

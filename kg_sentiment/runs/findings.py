@@ -1,4 +1,4 @@
-"""All that a report needs from the posts. It is collected chunk by chunk, in the pass that scores them."""
+"""All that a run keeps of the posts. It is collected chunk by chunk, in the pass that scores them."""
 
 from dataclasses import dataclass, fields
 from typing import Any
@@ -8,14 +8,12 @@ import polars as pl
 
 from kg_sentiment.adapt.pipeline import Adaptation
 from kg_sentiment.counts import Counts
-from kg_sentiment.entities import EntityTally, tally
-from kg_sentiment.entities.tallies import SCORE_UNITS
+from kg_sentiment.entities import read_mentions
+from kg_sentiment.entities.figures import SCORE_UNITS
 from kg_sentiment.lexicon import Lexicon, Reading
-from kg_sentiment.linking import LinkedCorpus, Mentions
-from kg_sentiment.linking.counting import near_pairs
-from kg_sentiment.report.examples import Examples
-from kg_sentiment.report.slices import Slicing
-from kg_sentiment.report.totals import Totals
+from kg_sentiment.linking import LinkedCorpus
+from kg_sentiment.runs.examples import Examples
+from kg_sentiment.runs.slices import Slicing
 from kg_sentiment.stream import Chunk
 from kg_sentiment.text import Corpus, Token
 
@@ -58,18 +56,16 @@ class Usage(_Summable):
 
 @dataclass(frozen=True)
 class Findings(_Summable):
-    """The findings of chunks merge with `+`. They grow with the vocabulary, but for 8 bytes a post to find repeats."""
+    """The findings of chunks merge with `+`. They hold a few numbers for each post and mention, and few texts."""
 
-    totals: Totals
+    rows: int  # the posts, with or without a text
+    posts: list[pl.DataFrame]
+    mentions: list[pl.DataFrame]
     usage: Usage
     examples: Examples
     words: Counts
     prior_usage: Usage | None
     relabelled: np.ndarray | None  # posts by their class under the prior lexicon and under the adapted one
-    dates: Counts | None
-    groups: Counts | None
-    entities: EntityTally | None
-    pairs: Counts | None
 
 
 @dataclass(frozen=True)
@@ -94,25 +90,28 @@ class Collector:
 
     def collect(self, chunk: Chunk, reading: Reading) -> Findings:
         corpus, fingerprints = chunk.corpus, chunk.corpus.fingerprints()
-        prior_usage = relabelled = entities = pairs = None
+        prior_usage = relabelled = None
+        has_text = np.diff(corpus.bounds) > 0
         if self.prior is not None:
             before = self.prior.read(corpus)
-            moves = (before.classes % 3 * 3 + reading.classes % 3)[np.diff(corpus.bounds) > 0]
+            moves = (before.classes % 3 * 3 + reading.classes % 3)[has_text]
             prior_usage, relabelled = Usage.of(self.prior, before), np.bincount(moves, minlength=9).reshape(3, 3)
-        if self.links is not None:
-            mentions = self.links.mentions(corpus)
-            entities, pairs = tally(reading, mentions, self.lexicon), _count_pairs(mentions)
+        columns = {
+            "post": corpus.rows.astype(np.int64) + 1,
+            "fingerprint": fingerprints,
+            "sentiment_score": reading.scores,
+            "side": reading.classes,
+            "is_matched": reading.matches > 0,
+        }
         return Findings(
-            Totals.of(reading, fingerprints),
+            len(corpus),
+            [pl.DataFrame(columns).with_columns(self.slicing.columns(chunk.table)).filter(has_text)],
+            [read_mentions(self.links, self.lexicon, reading)] if self.links else [],
             Usage.of(self.lexicon, reading),
             Examples.of(reading, fingerprints, self.is_listed),
             _count_words(corpus),
             prior_usage,
             relabelled,
-            self.slicing.count_dates(chunk.table, reading),
-            self.slicing.count_groups(chunk.table, reading),
-            entities,
-            pairs,
         )
 
 
@@ -126,10 +125,3 @@ def _count_words(corpus: Corpus) -> Counts:
         }
     )
     return Counts((rows.filter(vocabulary.kinds == Token.WORD),), ("key",), ("word",))
-
-
-def _count_pairs(mentions: Mentions) -> Counts:
-    """In how many posts each two entities are named together."""
-    codes = np.unique(mentions.posts.astype(np.int64) << 32 | mentions.entities)
-    lefts, rights = (codes[side] & 0xFFFFFFFF for side in near_pairs(codes >> 32))
-    return Counts.of(pl.DataFrame({"left": lefts, "right": rights, "posts": np.ones_like(lefts)}), "left", "right")

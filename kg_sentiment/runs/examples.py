@@ -25,10 +25,10 @@ class Example(NamedTuple):
 
 @dataclass(frozen=True)
 class Examples:
-    """For each entry, the uses that drew the lowest lots. A post and its repeats draw the same lot."""
+    """For each entry, the uses with the lowest sample keys: a random sample. A post and its repeats share a key."""
 
     entries: np.ndarray
-    lots: np.ndarray
+    sample_keys: np.ndarray
     texts: np.ndarray
     starts: np.ndarray
     ends: np.ndarray
@@ -41,8 +41,8 @@ class Examples:
         tokens = np.flatnonzero(np.append(is_wanted, False)[reading.entries])
         entries = reading.entries[tokens]
         mixed = (fingerprints[corpus.posts[tokens]] ^ entries.astype(np.uint64) * _MIXER) * _MIXER
-        lots = (mixed >> np.uint64(34)).astype(np.int64)
-        drawn = _lowest(entries, lots)
+        sample_keys = (mixed >> np.uint64(34)).astype(np.int64)
+        drawn = _lowest(entries, sample_keys)
         tokens = tokens[drawn]
         posts = corpus.posts[tokens]
         texts = np.array(corpus.texts, dtype=object)[posts]
@@ -50,7 +50,7 @@ class Examples:
         for row in np.flatnonzero(corpus.ends[corpus.bounds[posts + 1] - 1] > _LONGEST_HELD).tolist():
             before, match, after = _excerpt(texts[row], int(starts[row]), int(ends[row]))
             texts[row], starts[row], ends[row] = before + match + after, len(before), len(before + match)
-        return cls(entries[drawn], lots[drawn], texts, starts, ends, reading.classes[posts])
+        return cls(entries[drawn], sample_keys[drawn], texts, starts, ends, reading.classes[posts])
 
     def __add__(self, other: "Examples") -> "Examples":
         columns = [np.concatenate([getattr(self, field.name), getattr(other, field.name)]) for field in fields(self)]
@@ -66,14 +66,14 @@ class Examples:
         return found
 
 
-def _lowest(entries: np.ndarray, lots: np.ndarray) -> np.ndarray:
-    """The rows with each entry's lowest distinct lots. Of equal lots, the first row wins."""
-    keys, drawn = lots << 32 | np.arange(len(lots)), []
+def _lowest(entries: np.ndarray, sample_keys: np.ndarray) -> np.ndarray:
+    """The rows with each entry's lowest distinct sample keys. Of equal keys, the first row wins."""
+    keys, drawn = sample_keys << 32 | np.arange(len(sample_keys)), []
     for _ in range(EXAMPLES_A_TERM):
         best = np.full(entries.max(initial=0) + 1, _NONE)
         np.minimum.at(best, entries, keys)
         drawn.append(best[best != _NONE] & 0xFFFFFFFF)
-        keys[lots == (best >> 32)[entries]] = _NONE
+        keys[sample_keys == (best >> 32)[entries]] = _NONE
     return np.concatenate(drawn)
 
 

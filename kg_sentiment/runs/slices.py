@@ -2,23 +2,18 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
 
-from kg_sentiment.counts import Counts
-from kg_sentiment.entities.summary import with_figures as with_figures
-from kg_sentiment.entities.tallies import SCORE_UNITS
+from kg_sentiment.entities.figures import sentiment_by
 from kg_sentiment.errors import InputError
-from kg_sentiment.lexicon import Reading
-from kg_sentiment.report.dates import date_share, days_and_hours, find_date_column, is_plain, read_days
 from kg_sentiment.stream import Stream
 from kg_sentiment.tables import find_column
+from kg_sentiment.tables.dates import date_share, days_and_hours, find_date_column, is_plain, read_days
 
 NO_GROUP = "(empty)"
 _SAMPLE_ROWS = 200
 _PERIODS = {"hour": "1h", "day": "1d", "week": "1w", "month": "1mo", "year": "1y"}
 _FEWEST_PERIODS, _MOST_PERIODS, _FEW_POSTS = 6, 72, 20
-_SUMS = ("posts", "positive", "neutral", "negative", "score")
 
 
 @dataclass(frozen=True)
@@ -52,48 +47,38 @@ class Slicing:
             )
         return Slicing(date, group, self.date_order)
 
-    def count_dates(self, rows: pl.DataFrame | None, reading: Reading) -> Counts | None:
-        if rows is None or self.date_column is None:
-            return None
-        return _count(days_and_hours(rows[self.date_column]), reading)
-
-    def count_groups(self, rows: pl.DataFrame | None, reading: Reading) -> Counts | None:
-        if rows is None or self.group_column is None:
-            return None
-        groups = rows[self.group_column].cast(pl.String).str.strip_chars().replace("", None).fill_null(NO_GROUP)
-        return _count(groups.to_frame("group"), reading)
-
-
-def _count(keys: pl.DataFrame, reading: Reading) -> Counts:
-    classes = reading.classes
-    sums = (np.ones(len(classes)), classes > 0, classes == 0, classes < 0, np.rint(reading.scores * SCORE_UNITS))
-    rows = keys.hstack(pl.DataFrame(dict(zip(_SUMS, sums, strict=True))).cast(pl.Int64))
-    return Counts.of(rows.filter(np.diff(reading.corpus.bounds) > 0), *keys.columns)
+    def columns(self, table: pl.DataFrame | None) -> list[pl.Series]:
+        """The `day`, `hour` and `group` of a chunk's rows, as far as they have them."""
+        found: list[pl.Series] = []
+        if table is not None and self.date_column is not None:
+            found += days_and_hours(table[self.date_column]).get_columns()
+        if table is not None and self.group_column is not None:
+            groups = table[self.group_column].cast(pl.String).str.strip_chars()
+            found.append(groups.replace("", None).fill_null(NO_GROUP).alias("group"))
+        return found
 
 
-def _summed(rows: pl.DataFrame, key: str) -> pl.DataFrame:
-    return with_figures(rows.group_by(key).agg(pl.col(_SUMS).sum())).drop("score")
-
-
-def net_interval(mix: dict[str, int]) -> tuple[float, ...]:
-    """The 95% interval of the net sentiment of these counts by label."""
-    return with_figures(pl.DataFrame([mix | {"posts": sum(mix.values()), "score": 0}]))["net_low", "net_high"].row(0)
-
-
-def by_group(counts: Counts) -> pl.DataFrame:
+def by_group(posts: pl.DataFrame) -> pl.DataFrame:
     """A row for each group, most posts first."""
-    return _summed(counts.total(), "group").sort("posts", "group", descending=[True, False])
+    return sentiment_by(posts, "group").sort("posts", "group", descending=[True, False])
 
 
-def by_date(counts: Counts, order: str | None) -> pl.DataFrame:
+def by_date(posts: pl.DataFrame, order: str | None) -> pl.DataFrame:
     """A row for each period that has posts, by its start. The first column is named for the length of the periods."""
-    rows = counts.total()
-    times = read_days(rows["day"], order).cast(pl.Datetime) + rows.select(pl.duration(hours="hour")).to_series()
+    starts = period_starts(posts, order)
+    return sentiment_by(posts.with_columns(starts).drop_nulls(starts.name), starts.name).sort(starts.name)
+
+
+def period_starts(posts: pl.DataFrame, order: str | None) -> pl.Series:
+    """The start of each post's period, or null if it has no date. The name is `hour`, `day`, `week` and so on."""
+    written = posts.select("day", "hour").unique()
+    times = read_days(written["day"], order).cast(pl.Datetime) + written.select(pl.duration(hours="hour")).to_series()
     if not times.count():
         raise InputError("None of its cells is a date. Write dates as 2025-01-31.")
-    period = _period(times.drop_nulls(), int(rows["posts"].sum()))
-    starts = times.dt.truncate(_PERIODS[period]).cast(pl.Datetime if period == "hour" else pl.Date)
-    return _summed(rows.select(*_SUMS, starts.alias(period)).drop_nulls(period), period).sort(period)
+    period = _period(times.drop_nulls(), len(posts))
+    written = written.with_columns(start=times.dt.truncate(_PERIODS[period]))
+    starts = posts.select("day", "hour").join(written, ["day", "hour"], "left", maintain_order="left")["start"]
+    return starts.cast(pl.Datetime if period == "hour" else pl.Date).alias(period)
 
 
 def _period(times: pl.Series, posts: int) -> str:

@@ -1,0 +1,124 @@
+"""The results of a run: its counts and tables, from the findings of the pass that scored the posts."""
+
+import logging
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from kg_sentiment.adapt.pipeline import Adaptation
+from kg_sentiment.entities import by_property, by_subtype, mention_table
+from kg_sentiment.errors import InputError
+from kg_sentiment.graph import Graph
+from kg_sentiment.runs.baseline import Baseline, Drift
+from kg_sentiment.runs.findings import Findings
+from kg_sentiment.runs.layout import LEXICON
+from kg_sentiment.runs.slices import Slicing, by_date, by_group
+
+logger = logging.getLogger(__name__)
+
+SIDES = {"negative": -1, "neutral": 0, "positive": 1}
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a run is about, beside the posts and the adaptation."""
+
+    title: str
+    lexicon_source: str | None  # as it was named; None for one made in Python
+    slicing: Slicing
+    graph: Graph | None = None
+    roll_up: str | None = None  # a property of the graph
+    baseline: Baseline | None = None  # of a frozen lexicon
+
+    @property
+    def lexicon_name(self) -> str | None:
+        """Without the folders above it, since a page may be passed on."""
+        if self.lexicon_source is None:
+            return None
+        path = Path(self.lexicon_source).absolute()
+        return path.parent.name if path.name == LEXICON else path.name
+
+
+class Analysis:
+    """
+    Attributes:
+        posts: A row for each post that has a text, as `Collector` makes it.
+        mentions: A row for each mention, as `read_mentions` makes it. None if nothing was linked.
+        counts: How many posts there were, and how they came out.
+        tables: Those of `mentions`, `entities`, `subtypes`, `roll_up`, `by_date` and `by_group` that apply.
+        drift: For a frozen lexicon with a record of its own posts, how far these have moved from them.
+        notes: What could not be made, and why.
+    """
+
+    def __init__(self, adaptation: Adaptation, findings: Findings, subject: Subject) -> None:
+        self.adaptation, self.findings, self.subject = adaptation, findings, subject
+        self.posts = posts = pl.concat(findings.posts)
+        self.mentions = pl.concat(findings.mentions) if findings.mentions else None
+        if posts.is_empty():
+            raise InputError(f"Every post in {subject.title} is empty. Check that the text column is the right one.")
+        self.mix = {label: int((posts["side"] == side).sum()) for label, side in SIDES.items()}
+        self.counts = {
+            "total": findings.rows,
+            "empty": findings.rows - len(posts),
+            "repeated": len(posts) - posts["fingerprint"].n_unique(),
+            "unmatched": len(posts) - int(posts["is_matched"].sum()),
+            **dict(reversed(self.mix.items())),
+        }
+        self.parts = findings.usage.parts(adaptation.lexicon, len(posts))
+        self.is_frozen = adaptation.options.method == "none"
+        self.drift = Drift.of(findings.words.total(), subject.baseline) if subject.baseline else None
+        self.notes: list[str] = []
+        self.tables = self._entity_tables() | self._slice_tables()
+
+    def baseline(self) -> Baseline | None:
+        """What a later report on this lexicon is compared with. A frozen lexicon keeps the one that it came with."""
+        if self.is_frozen:
+            return self.subject.baseline
+        return Baseline.of(self.adaptation.lexicon, self.mix, self.parts, self.findings.words.total())
+
+    def summary(self, text_column: str | None) -> dict[str, Any]:
+        """The contents of `run.json`."""
+        adaptation, subject, paths = self.adaptation, self.subject, self.adaptation.paths
+        columns = {"text_column": text_column, **asdict(subject.slicing), "roll_up": subject.roll_up}
+        return {
+            "settings": {**asdict(adaptation.options), "lexicon": subject.lexicon_source, **columns},
+            "lexicon": {"terms": len(adaptation.lexicon), **asdict(adaptation.lexicon.settings)},
+            "graph": subject.graph.summary() if subject.graph else None,
+            "posts": self.counts,
+            **{name: len(self.tables.get(name, ())) for name in ("mentions", "entities", "subtypes")},
+            "pairs": len(paths.exact) + len(paths.unknown) if paths else 0,
+            "paths": sum(map(sum, paths.exact.values())) if paths else 0,
+            "unknown_pairs": list(paths.unknown) if paths else [],
+            "changed_terms": len(adaptation.changes),
+            "groups": adaptation.group_words.to_dicts(),
+            "drift": self.drift and {**asdict(self.drift), "adapt_again": self.drift.is_large},
+        }
+
+    def _entity_tables(self) -> dict[str, pl.DataFrame]:
+        if self.mentions is None or self.adaptation.links is None:
+            return {}
+        entities = self.adaptation.entity_table(self.mentions)
+        mentions = mention_table(self.mentions, self.adaptation.links.entities)
+        tables = {"mentions": mentions, "entities": entities, "subtypes": by_subtype(entities)}
+        if predicate := self.subject.roll_up:
+            tables["roll_up"] = by_property(entities, self.subject.graph, predicate)
+            if tables["roll_up"].is_empty():
+                self._warn(f"No entity in these posts has the property {predicate}, so there is no roll-up by it.")
+        return tables
+
+    def _slice_tables(self) -> dict[str, pl.DataFrame]:
+        tables, slicing = {}, self.subject.slicing
+        if slicing.date_column:
+            try:
+                tables["by_date"] = by_date(self.posts, slicing.date_order)
+            except InputError as error:  # it is known only now, and the scores are worth having without it
+                self._warn(f"There is no trend by the column {slicing.date_column!r}. {error}")
+        if slicing.group_column:
+            tables["by_group"] = by_group(self.posts)
+        return tables
+
+    def _warn(self, note: str) -> None:
+        logger.warning(note)
+        self.notes.append(note)
