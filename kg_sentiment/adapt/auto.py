@@ -10,7 +10,6 @@ from kg_sentiment.adapt.calibration import mood_of, post_scores
 from kg_sentiment.adapt.company import Company
 from kg_sentiment.adapt.enrichment import Context
 from kg_sentiment.adapt.evidence import Role
-from kg_sentiment.adapt.names import find_names
 from kg_sentiment.adapt.options import Options
 from kg_sentiment.adapt.revision import LEAST_SUPPORT, Revision, entry_kinds, may_change
 from kg_sentiment.lexicon import SCORED_KINDS, Kind, Lexicon, Settings
@@ -80,10 +79,19 @@ def revise_automatically(context: Context, lexicon: Lexicon, options: Options, t
     company, kinds = Company(context), entry_kinds(context, lexicon)
     uses, is_entity, is_tag = company.uses, context.roles == Role.ENTITY, context.roles == Role.HASHTAG
 
-    names = find_names(context, lexicon, kinds)
+    names, is_text = context.names, context.roles <= Role.HASHTAG
+    assert names is not None
+    terms = set(context.terms[is_text])
+    phrases = {name: uses for name, iri, uses in names.spellings.iter_rows() if iri is None and name not in terms}
     is_open = may_change(context, lexicon, options, SCORED_KINDS | {Kind.NEGATOR})
-    is_silenced = (names.is_name | (kinds == Kind.NAME)) & (is_open | (context.roles != Role.ENTRY))
-    is_open &= ~names.is_doubtful & ~is_silenced & (context.roles != Role.SUBTYPE)
+    is_silenced = (names.is_name(context.terms) & is_text | (kinds == Kind.NAME)) & (
+        is_open | (context.roles != Role.ENTRY)
+    )
+    is_open &= (
+        ~(names.may_be_name(context.terms) & is_text & (context.roles != Role.ENTRY))
+        & ~is_silenced
+        & (context.roles != Role.SUBTYPE)
+    )
     is_open &= (uses >= LEAST_SUPPORT) | is_entity
     is_named_entity = np.zeros(len(context), bool)
     is_named_entity[[term for term, entity in context.entities.items() if entity.is_name]] = True
@@ -129,7 +137,7 @@ def revise_automatically(context: Context, lexicon: Lexicon, options: Options, t
         # Each use adds one observation, of variance 1, to both kinds of total.
         errors=np.sqrt(uses) * np.hypot(sensitivity, tuning.redundancy * scores * weighing) * is_open,
         working_priors=working,
-        names=names.pairs,
+        names=phrases,
         settings=_calibrated(lexicon.settings, post_scores(company, scores, _LENGTH_DAMPING), trust, mood, tuning),
     )
 

@@ -1,6 +1,6 @@
 """From a method's revision to the new lexicon, and to the table that gives the reason for each change."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
@@ -12,8 +12,6 @@ import polars as pl
 from kg_sentiment.adapt.enrichment import Context
 from kg_sentiment.adapt.evidence import Role
 from kg_sentiment.adapt.revision import Revision
-from kg_sentiment.counts import Counts
-from kg_sentiment.entities import name_entries
 from kg_sentiment.graph import local_name
 from kg_sentiment.lexicon import Entry, Kind, Lexicon, kind_of
 from kg_sentiment.linking import Entity
@@ -55,11 +53,11 @@ def revised_entries(
     context: Context,
     lexicon: Lexicon,
     revision: Revision,
-    surfaces: Counts | None = None,
+    surfaces: pl.DataFrame | None = None,
     entities: Sequence[Entity] = (),
 ) -> list[Revised]:
     """The entries to write. An entity has one for each way in which it is written."""
-    spellings = _spellings(context, lexicon, surfaces, entities) if surfaces else {}
+    spellings = _spellings(context, lexicon, surfaces, entities) if surfaces is not None else {}
     sources, is_name = context.evidence.sources, revision.rules == "name"
     revised = [Revised(Entry(name, 0.0, Kind.NAME), -1, uses) for name, uses in revision.names.items()]
     for term in np.flatnonzero((revision.scores != context.priors) | is_name).tolist():
@@ -74,21 +72,23 @@ def revised_entries(
 
 
 def _spellings(
-    context: Context, lexicon: Lexicon, surfaces: Counts, entities: Sequence[Entity]
+    context: Context, lexicon: Lexicon, surfaces: pl.DataFrame, entities: Sequence[Entity]
 ) -> dict[str, list[Revised]]:
     """By IRI, the entries that would carry an entity's score. A disease that the lexicon lists keeps its own entry."""
-    uses: Counter[tuple[str, str]] = Counter()
-    things = set()
-    for number, surface, count in surfaces.total()["entity", "surface", "count"].iter_rows():
-        uses[surface.lower(), entities[number].iri] += count
-        if not entities[number].is_name:
-            things.add((surface.lower(), entities[number].iri))
-    entries = [Entry(surface, 0.0, kind_of(surface), details={"iri": iri}) for surface, iri in sorted(things)]
-    matches = lexicon.read(lexicon.tokenize([entry.term for entry in entries])).matches
+    named = context.names.spellings.drop_nulls().rows() if context.names else []
+    found = [(Entry(name, 0.0, Kind.NAME, details={"iri": iri}), uses) for name, iri, uses in named]
+    things = [
+        (text, entities[number].iri, uses) for number, text, uses in surfaces.rows() if not entities[number].is_name
+    ]
+    matches = lexicon.read(lexicon.tokenize([text for text, _, _ in things])).matches
+    found += [
+        (Entry(text, 0.0, kind_of(text), details={"iri": iri}), uses)
+        for text, iri, uses in compress(things, matches == 0)
+    ]
     terms, spellings = {entity.iri: term for term, entity in context.entities.items()}, defaultdict(list)
-    for entry in (*name_entries(surfaces, entities), *compress(entries, matches == 0)):
+    for entry, uses in found:
         if (term := terms.get(iri := entry.details["iri"])) is not None:
-            spellings[iri].append(Revised(entry, term, min(uses[entry.term.lower(), iri], context.support[term])))
+            spellings[iri].append(Revised(entry, term, min(uses, context.support[term])))
     return spellings
 
 

@@ -9,7 +9,6 @@ from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
 from kg_sentiment.adapt.enrichment import Context
-from kg_sentiment.adapt.evidence import IS_NEGATED
 
 _MOST_SOLVER_STEPS = 15
 _OUTLIER = 4.0  # standard deviations
@@ -20,7 +19,7 @@ class Company:
 
     def __init__(self, context: Context) -> None:
         evidence = context.evidence
-        is_negated = evidence.marks & IS_NEGATED > 0
+        is_negated = evidence.is_negated
         self._plain = context.widened(evidence.matrix(evidence.weights * ~is_negated))
         self._design = context.widened(evidence.matrix(evidence.weights))
         self._holds = sparse.csr_array(

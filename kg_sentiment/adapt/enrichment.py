@@ -10,7 +10,7 @@ from scipy import sparse
 from kg_sentiment.adapt.circles import Circles
 from kg_sentiment.adapt.evidence import Evidence, Role
 from kg_sentiment.graph import PathCounts
-from kg_sentiment.linking import Entity
+from kg_sentiment.linking import Entity, Names
 
 
 @dataclass
@@ -24,6 +24,7 @@ class Context:
     priors: np.ndarray
     membership: sparse.csr_array  # terms by terms: 1 from an entity to each of its subtypes
     paths: PathCounts | None = None
+    names: Names | None = None
 
     @classmethod
     def of(cls, evidence: Evidence, entities: Sequence[Entity] = (), with_subtypes: bool = False) -> "Context":

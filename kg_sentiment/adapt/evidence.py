@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property, reduce
-from operator import or_
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -14,13 +13,10 @@ from kg_sentiment.lexicon import Lexicon, Reading
 from kg_sentiment.lexicon.scoring import NEGATED
 from kg_sentiment.linking import Entity, Mentions
 from kg_sentiment.text import Token
-from kg_sentiment.text.scanner import ALL_CAPITALS, CAPITALISED, IN_HASHTAG
+from kg_sentiment.text.scanner import IN_HASHTAG
 
 # A longer post is cut into passages, so that the pairs of terms in it grow only as fast as its length.
 PASSAGE_TERMS = 100
-
-# How one use of a term was written, one bit each.
-IS_NEGATED, CASE_TELLS, IS_CAPITALISED, IS_ALL_CAPITALS, FOLLOWS_DIRECTLY = 1, 2, 4, 8, 16
 
 
 class Role(IntEnum):
@@ -49,7 +45,7 @@ class Evidence:
     # By use:
     ids: np.ndarray
     weights: np.ndarray  # what the scorer multiplies the score by
-    marks: np.ndarray
+    is_negated: np.ndarray
     # By passage:
     rows: np.ndarray  # of the first post that holds it, in the whole input
     repeats: np.ndarray  # how many posts hold it
@@ -77,10 +73,6 @@ class Evidence:
         summed.sum_duplicates()
         return summed
 
-    def count(self, marks: int) -> np.ndarray:
-        """How many uses of each term have all these marks."""
-        return np.bincount(self.ids[self.marks & marks == marks], minlength=len(self.terms))
-
 
 def gather(
     lexicon: Lexicon, reading: Reading, mentions: Mentions | None = None, entities: Sequence[Entity] = ()
@@ -97,12 +89,10 @@ def gather(
 
     # Each use's term, numbered through the lexicon, then the corpus's vocabulary, then the entities.
     first_word, first_entity = len(lexicon), len(lexicon) + len(vocabulary)
-    case_tells = corpus.is_case_informative() & (reading.spans == 1)
     if mentions is not None:
         owners, covered = expand_ranges(mentions.first_tokens, mentions.end_tokens)
         is_scored = np.bincount(owners, priors[covered] != 0, len(mentions)) > 0
         is_used[covered[(mentions.are_names | ~is_scored)[owners]]] = False
-        case_tells[covered] = False  # the graph has said what these are: "Cancer" is no name, whatever its capital
     tokens = np.flatnonzero(is_used)
     numbers = np.where(reading.entries >= 0, reading.entries, first_word + corpus.ids)[tokens]
     if mentions is not None:
@@ -138,21 +128,8 @@ def gather(
         priors[firsts[used]] * (used < first_entity) + 0.0,
         (np.cumsum(firsts >= 0, dtype=np.int32) - 1)[numbers],
         np.where(is_entity, 1, reading.weights[tokens]).astype(np.float32),
-        _marks_of(reading, tokens, case_tells) * ~is_entity,
+        (reading.effects[tokens] & NEGATED > 0) & ~is_entity,
         corpus.rows[posts[starts]],
         corpus.repeats[posts[starts]],
         np.append(starts, len(posts)),
     )
-
-
-def _marks_of(reading: Reading, tokens: np.ndarray, case_tells: np.ndarray) -> np.ndarray:
-    corpus = reading.corpus
-    written = corpus.marks[tokens]
-    conditions = {
-        IS_NEGATED: reading.effects[tokens] & NEGATED > 0,
-        CASE_TELLS: case_tells[tokens],
-        IS_CAPITALISED: written & CAPITALISED > 0,
-        IS_ALL_CAPITALS: written & ALL_CAPITALS > 0,
-        FOLLOWS_DIRECTLY: (np.diff(tokens, prepend=-2) == 1) & (np.diff(corpus.posts[tokens], prepend=-1) == 0),
-    }
-    return reduce(or_, (np.uint8(mark) * holds for mark, holds in conditions.items()))

@@ -16,11 +16,12 @@ from kg_sentiment.adapt.evidence import Role, gather
 from kg_sentiment.adapt.options import Options
 from kg_sentiment.adapt.paper import revise_by_circles, revise_by_pmi
 from kg_sentiment.adapt.revision import Revision, is_group_word
-from kg_sentiment.entities import count_surfaces, entity_table
+from kg_sentiment.entities import entity_table
 from kg_sentiment.errors import InputError, SettingError
 from kg_sentiment.graph import PathCounts
 from kg_sentiment.lexicon import Lexicon
-from kg_sentiment.linking import LinkedCorpus
+from kg_sentiment.linking import LinkedCorpus, detect_names
+from kg_sentiment.linking.surface_forms import count_surfaces
 from kg_sentiment.stream import Stream
 from kg_sentiment.text import ENGLISH, Corpus, Language, distinct_sample, tokenize
 from kg_sentiment.text.detection import reads_as
@@ -98,6 +99,7 @@ def adapt(stream: Stream, lexicon: Lexicon, options: Options, links: LinkedCorpu
             f"There is no word in {stream.name} to learn from. Check that the text column is the right one."
         )
     context = Context.of(evidence, entities, with_subtypes=options.method in ("auto", "concepts"))
+    context.names = links.names if links else detect_names([sample]) if options.method == "auto" else None
     if links and options.counts_paths:
         context.paths = links.paths
     revise = {"auto": revise_automatically, "so-pmi": revise_by_pmi}.get(options.method, revise_by_circles)

@@ -64,7 +64,7 @@ def _addressed(reading: Reading, mentions: Mentions, chosen: np.ndarray) -> tupl
 
     "@united thanks. The flight to Denver was awful" is all about the airline; a clause about a rival is not.
     """
-    corpus, posts, groups = reading.corpus, mentions.posts[chosen], mentions.groups[chosen]
+    corpus, posts, groups = reading.corpus, mentions.posts[chosen], mentions.subtype_ids[chosen]
     openers = np.searchsorted(posts, posts)
     tokens = mentions.first_tokens[chosen[openers]]
     is_addressed = (corpus.kinds[tokens] == Token.HANDLE) & (

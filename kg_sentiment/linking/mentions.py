@@ -24,7 +24,7 @@ class Mentions:
     entities: np.ndarray  # places in `LinkedCorpus.entities`
     confidences: np.ndarray
     are_names: np.ndarray  # `is_name` of each one's entity
-    groups: np.ndarray  # equal for entities with the same subtypes
+    subtype_ids: np.ndarray  # equal for entities with the same subtypes
 
     def __len__(self) -> int:
         return len(self.posts)

@@ -108,7 +108,9 @@ def judged_names(counts: MentionCounts, graph: Graph | None = None) -> pl.DataFr
 
     is_common = count >= max(_COMMON_HANDLE_SHARE * counts.posts, _COMMON_HANDLE_USES)
     handles = pl.col("squashed").filter(pl.col("written").str.starts_with("@") & is_common).implode()
-    is_account = pl.col("squashed").is_in(handles) & (~is_plain | (capitals > PLAIN_BELOW * informative))
+    is_account = (
+        pl.col("squashed").is_in(handles) & ~pl.col("is_filler") & (~is_plain | (capitals > PLAIN_BELOW * informative))
+    )
     is_acronym = (
         is_word & ~is_plain & (pl.col("acronyms") >= LEAST_USES) & (pl.col("acronyms") >= _NEARLY_ALWAYS * count)
     )
@@ -119,7 +121,7 @@ def judged_names(counts: MentionCounts, graph: Graph | None = None) -> pl.DataFr
     return names.with_columns(
         is_proper=is_prose & (is_capitalised | is_account),
         is_acronym=is_prose & is_acronym,
-        is_doubtful=is_prose & is_word & is_doubtful,
+        is_doubtful=is_prose & is_word & ~pl.col("is_filler") & is_doubtful,
         is_account=pl.col("squashed").is_in(handles),
     )
 

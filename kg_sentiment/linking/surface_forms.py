@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from kg_sentiment.linking.mentions import Mentions
 from kg_sentiment.text import Corpus
 from kg_sentiment.text.compiled import bounds_of, code_points, kernel, key_of
 
@@ -27,6 +28,13 @@ class SurfaceForms:
             _gather(self._points, starts, ends, int((ends - starts).sum())).tobytes().decode("utf-32-le", "replace")
         )
         return pl.Series([joined]).str.split(chr(_SEPARATOR)).explode().head(len(starts))
+
+
+def count_surfaces(corpus: Corpus, mentions: Mentions) -> pl.DataFrame:
+    """The `count` of each `entity` by its `surface` form in lower case, sorted."""
+    texts = SurfaceForms(corpus, mentions.posts, mentions.starts, mentions.ends).texts()
+    rows = pl.DataFrame({"entity": mentions.entities, "surface": texts.str.to_lowercase().str.replace_all(r"\s+", " ")})
+    return rows.group_by("entity", "surface").len("count").sort("surface", "entity")
 
 
 @kernel

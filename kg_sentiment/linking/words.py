@@ -19,7 +19,6 @@ TELLING = 32  # rare, or often in names: a phrase without capitals is made of th
 SIGN = 64  # a hashtag or a handle
 SHORT = 128  # a full stop after it need not end the name: "St. Louis"
 
-SMALL_WORDS = ENGLISH.name_particles
 PLAIN_BELOW = 0.25  # the capitalised share
 UNLISTED_ZIPF, UNLISTED_SHARE = 2.5, 0.7
 FILLER_ZIPF, FILLER_SHARE = 5.5, 0.1

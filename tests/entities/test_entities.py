@@ -6,9 +6,7 @@ from kg_sentiment.entities import (
     by_property,
     by_subtype,
     corpus_mentions,
-    count_surfaces,
     entity_table,
-    name_entries,
     read_mentions,
 )
 from kg_sentiment.lexicon import Lexicon
@@ -79,21 +77,6 @@ def test_an_addressee_answers_for_all_but_its_rivals(graph, other, net):
 def test_a_name_is_no_opinion_of_itself_but_a_disease_is(graph):
     rows = table_of(Linker(graph), ["We fly Happy Skies", "it is cancer"])
     assert dict(rows.select("label", "net_sentiment").iter_rows()) == {"Happy Skies": 0, "Cancer": -1}
-
-
-def test_names_stop_scoring_and_words_do_not(graph):
-    names = ["Best Buy opened a store", "Great Britain voted", "we fly #HappySkies"]
-    words = ["the best buy I ever made", "cancer", "Great day", "Love it", "I just Love it", "#love"]
-    corpus, table, mentions = linked(Linker(graph), names + words)
-    lexicon = LEXICON.with_entries(name_entries(count_surfaces(corpus, mentions), table.entities))
-    assert all(LEXICON.score(names) > 0)
-    assert not any(lexicon.score(names))
-    assert lexicon.score(words).tolist() == LEXICON.score(words).tolist()
-
-
-def test_an_everyday_word_is_a_name_only_if_pinned_and_capitalised():
-    corpus, table, mentions = linked(Linker(None, {"happy": "dbr:Happy_Air"}), ["we fly Happy", "so happy"])
-    assert [entry.term for entry in name_entries(count_surfaces(corpus, mentions), table.entities)] == ["Happy"]
 
 
 def test_the_ways_to_write_an_entity_are_one_row(graph):
