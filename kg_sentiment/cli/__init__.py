@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import logging
 import os
 import pkgutil
@@ -49,6 +50,8 @@ def main(quiet: bool) -> None:
     atexit.register(gc.freeze)
     # A thread that returns from compiled code waits this long for Python; the usual 5 ms would leave cores idle.
     sys.setswitchinterval(0.0005)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows console may have no emoji
+        sys.stdout.reconfigure(errors="backslashreplace")
     logger = logging.getLogger("kg_sentiment")
     logger.handlers = [logging.StreamHandler(sys.stderr)]
     logger.setLevel(logging.WARNING if quiet else logging.INFO)

@@ -11,7 +11,7 @@ from kg_sentiment.adapt.options import Options
 from kg_sentiment.cli.file_guard import input_files
 from kg_sentiment.cli.graph_options import GraphChoice, graph_options
 from kg_sentiment.cli.link_options import LinkChoice, link_options
-from kg_sentiment.cli.post_options import scheduler_option, text_column_option
+from kg_sentiment.cli.post_options import group_column_option, scheduler_option, text_column_option
 from kg_sentiment.errors import SettingError
 from kg_sentiment.graph.settings import checked_iri
 
@@ -28,7 +28,7 @@ _OPTIONS: tuple[Callable[..., Any], ...] = (
         type=click.Choice(("day-first", "month-first"), case_sensitive=False),
         help="For dates such as 01/02/2024, if no other date settles it.",
     ),
-    click.option("--group-column", metavar="NAME", help="For sentiment by group."),
+    group_column_option("For sentiment by group."),
     click.option("--roll-up", metavar="PROPERTY", help="Sum up the entities by a property, such as dbo:party."),
     scheduler_option,
     link_options,
@@ -50,7 +50,7 @@ def run_into_folder(
     posts: tuple[str, ...],
     out: str,
     lexicon: str,
-    text_column: str | None,
+    text_column: tuple[str, ...],
     date_column: str | None,
     date_order: str | None,
     group_column: str | None,

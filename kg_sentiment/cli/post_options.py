@@ -12,8 +12,20 @@ label_map_option = click.option(
     "--label-map", metavar="MAP", help="What unusual labels mean, such as 0=negative,1=positive,9=skip."
 )
 text_column_option = click.option(
-    "--text-column", metavar="NAME", help="The column that holds the posts: a name, or a number from 1."
+    "--text-column",
+    metavar="NAME",
+    multiple=True,
+    help="The posts' column: a name, a number from 1, or a path such as post.body. Repeat it to join several.",
 )
+
+
+def group_column_option(purpose: str) -> Callable:
+    def only_one(context: click.Context, option: click.Parameter, names: tuple[str, ...]) -> str | None:
+        if len(set(names)) > 1:
+            raise click.BadParameter(f"it takes one column, and was given {', '.join(names)}. Run once for each.")
+        return names[0] if names else None
+
+    return click.option("--group-column", metavar="NAME", multiple=True, callback=only_one, help=purpose)
 
 
 def lexicon_option(**overrides: object) -> Callable:

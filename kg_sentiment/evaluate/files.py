@@ -12,6 +12,7 @@ from kg_sentiment.lexicon import SCORE_COLUMNS
 from kg_sentiment.stream import stream_files
 from kg_sentiment.tables import find_column
 from kg_sentiment.tables.labels import LabelMap, find_label_column
+from kg_sentiment.tables.posts import TextColumns
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +27,7 @@ class LabelledPosts(NamedTuple):
 
 def read_labelled(
     paths: Paths,
-    text_column: str | None = None,
+    text_column: TextColumns = None,
     label_column: str | None = None,
     group_column: str | None = None,
     label_map: LabelMap | None = None,
@@ -56,7 +57,7 @@ def read_labelled(
     return LabelledPosts(posts["text"], posts["label"] if label else None, groups)
 
 
-def _read(paths: Paths, text_column: str | None) -> tuple[pl.DataFrame, str, str]:
+def _read(paths: Paths, text_column: TextColumns) -> tuple[pl.DataFrame, str, str]:
     stream = stream_files(paths, text_column)
     assert stream.text_column is not None
     table = pl.concat([chunk.table for chunk in stream.chunks() if chunk.table is not None], how="vertical_relaxed")

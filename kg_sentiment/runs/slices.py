@@ -6,9 +6,9 @@ import polars as pl
 
 from kg_sentiment.entities.figures import sentiment_by
 from kg_sentiment.errors import InputError
+from kg_sentiment.runs.dates import date_share, days_and_hours, find_date_column, is_plain, read_days
 from kg_sentiment.stream import Stream
 from kg_sentiment.tables import find_column
-from kg_sentiment.tables.dates import date_share, days_and_hours, find_date_column, is_plain, read_days
 
 NO_GROUP = "(empty)"
 _SAMPLE_ROWS = 200

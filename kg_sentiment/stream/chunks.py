@@ -1,5 +1,6 @@
 """A corpus as a stream of chunks. Each pass reads it anew, so memory does not grow with the number of posts."""
 
+import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,12 +13,15 @@ import polars as pl
 
 from kg_sentiment.errors import InputError
 from kg_sentiment.stream.cluster import map_on_cluster
-from kg_sentiment.tables import PostsFile, find_column, open_posts
+from kg_sentiment.tables import find_column, open_posts
+from kg_sentiment.tables.posts import TextColumns
 from kg_sentiment.text import ENGLISH, Corpus, Language, Posts, as_texts, in_chunks, map_in_threads, tokenize
 from kg_sentiment.text.posts import CHUNK_POSTS
 
 if TYPE_CHECKING:
     from distributed import Client
+
+logger = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 
@@ -85,34 +89,35 @@ def stream_texts(posts: Posts, client: "Client | None" = None) -> Stream:
 
 
 def stream_files(
-    paths: Sequence[str | os.PathLike[str]], text_column: str | None = None, client: "Client | None" = None
+    paths: Sequence[str | os.PathLike[str]], text_column: TextColumns = None, client: "Client | None" = None
 ) -> Stream:
     """Files of posts with the same columns, one after another. A folder stands for the files in it, by name."""
     names = [file for path in paths for file in _files_in(path)]
     first = open_posts(names[0], text_column)
 
-    def opened() -> Iterator[PostsFile]:
-        yield first
-        for name in names[1:]:
-            file = open_posts(name, text_column)
-            if set(file.columns) != set(first.columns):
+    logger.info(first.description)
+    schema = pl.DataFrame(schema=first.schema)
+    if first.is_export:  # a platform leaves out the fields that a page does not need
+        others = (pl.DataFrame(schema=open_posts(name, text_column).schema) for name in names[1:] if name != "-")
+        schema = pl.concat([schema, *others], how="diagonal_relaxed")
+
+    def chunks() -> Iterator[Chunk]:
+        for file in chain([first], (open_posts(name, text_column) for name in names[1:])):
+            if set(file.columns) != set(first.columns) and not (first.is_export and file.is_export):
                 raise InputError(
                     f"{file.name} has the columns {', '.join(file.columns)}, but {first.name} has "
                     f"{', '.join(first.columns)}. Files that are read together need the same ones."
                 )
-            yield file
-
-    def chunks() -> Iterator[Chunk]:
-        for file in opened():
             for rows in file.chunks(CHUNK_POSTS):
-                yield Chunk(rows[first.text_column], rows if file is first else rows[first.columns])
+                rows = pl.concat([schema, rows], how="diagonal_relaxed") if len(names) > 1 else rows
+                yield Chunk(rows[first.text_column], rows)
 
     name = first.name if len(names) == 1 else f"{first.name} and {len(names) - 1} more files"
-    return Stream(name, chunks, first.columns, first.text_column, client)
+    return Stream(name, chunks, schema.columns, first.text_column, client)
 
 
 def read_posts(
-    paths: Sequence[str | os.PathLike[str]], text_column: str | None = None, label_column: str | None = None
+    paths: Sequence[str | os.PathLike[str]], text_column: TextColumns = None, label_column: str | None = None
 ) -> tuple[list[str | None], list[object] | None]:
     """The texts of files whose columns may differ, and their labels if a column is named: None where it is lacking."""
     streams = [stream_files([file], text_column) for path in paths for file in _files_in(path)]

@@ -3,12 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import chain, count
 
 import polars as pl
 
 from kg_sentiment.errors import InputError
 
 
+@lru_cache(1024)
 def name_key(name: str) -> str:
     """A name without its letter case, spaces and joining marks.
 
@@ -25,9 +28,7 @@ def find_column(columns: Sequence[str], wanted: str | int, file_name: str = "the
     ('Label', 'id')
     """
     wanted = str(wanted)
-    if wanted in columns:
-        return wanted
-    matches = [column for column in columns if name_key(column) == name_key(wanted)]
+    matches = [wanted] if wanted in columns else [column for column in columns if name_key(column) == name_key(wanted)]
     if len(matches) == 1:
         return matches[0]
     if matches:
@@ -48,12 +49,8 @@ def distinct_names(header: Iterable[str]) -> list[str]:
     ['column_1', 'text', 'text_2']
     """
     names = [cell.strip() or f"column_{position}" for position, cell in enumerate(header, 1)]
-    taken, seen = set(names), set()
-    for position, name in enumerate(names):
-        if name in seen:
-            names[position] = _free_name(name, taken)
-        seen.add(name)
-    return names
+    taken, firsts = set(names), {name: position for position, name in reversed(list(enumerate(names)))}
+    return [name if firsts[name] == position else _free_name(name, taken) for position, name in enumerate(names)]
 
 
 def append_columns(frame: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
@@ -70,9 +67,6 @@ def append_columns(frame: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
 
 
 def _free_name(name: str, taken: set[str]) -> str:
-    free, number = name, 1
-    while free in taken:
-        number += 1
-        free = f"{name}_{number}"
+    free = next(free for free in chain([name], (f"{name}_{n}" for n in count(2))) if free not in taken)
     taken.add(free)
     return free

@@ -1,103 +1,85 @@
-"""Split delimited text into rows, leniently: a quote that does not enclose a whole cell is text."""
+"""Split delimited text with Python's `csv`, such that a quote which does not enclose a whole cell is text."""
 
+import csv
+import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import chain, islice
 
+from kg_sentiment.errors import InputError
 from kg_sentiment.tables.layout import Row, is_figure
+from kg_sentiment.tables.source import LONGEST_LINE
 
-_QUOTED = r'"(?:[^"]++|"")*+"'
-_UNCLOSED = re.compile(r'"(?:[^"]++|"")*+\Z')
-# A code fence that was copied along, or the line that tells Excel the separator.
-_NO_ROW = re.compile(r'```\w*|"?sep=."?')
+NO_SEPARATOR = "\ufffe"  # not a character, so that a line is one cell
+Cells = list[str]
+csv.field_size_limit(max(csv.field_size_limit(), 2 * LONGEST_LINE))
 
 
 @dataclass(frozen=True)
 class Dialect:
-    """How a file's cells are set apart.
+    separator: str = NO_SEPARATOR
+    is_padded: bool = False  # a space follows each separator
+    keeps_quotes: bool = False  # TSV from a program that does not quote: there "Great" is a quotation
 
-    With no `separator`, a line is one cell. `is_padded` means that a space follows each separator.
-    `keeps_quotes` is for TSV from a program that does not quote: there `"Great"` is a quotation.
-    """
+    @classmethod
+    def of(cls, head: str, separator: str) -> "Dialect":
+        if separator == "\t":
+            strays, escaped = re.findall(r'(?m)(?:^|\t)[^"\t\n]+"[^"\t\r\n]', head), head.count('""')
+            return cls(separator, keeps_quotes=len(strays) > escaped)
+        following = re.findall(rf'[{separator}]([^"\n{separator}])', re.sub(r'"[^"]*"', '""', head))
+        return cls(separator, is_padded=set(following[:100]) == {" "})
 
-    separator: str = ""
-    is_padded: bool = False
-    keeps_quotes: bool = False
+    def rows(self, text: str) -> list[Row]:
+        """The rows that are not blank, nor the line that tells Excel the separator, nor a code fence."""
+        rows = (row for batch in self.split([re.sub(r'\A"?sep=."?', "", text)]) for row in map(Row, *batch))
+        return [row for row in rows if "".join(row.cells).strip() and not row.cells[0].startswith("```")]
 
-    @cached_property
-    def _cell(self) -> re.Pattern[str]:
-        separator = re.escape(self.separator)
-        end = rf"\r*\n|{separator}{' ?' if self.is_padded else ''}" if separator else r"\r*\n"
-        return re.compile(rf"(?:({_QUOTED})|([^{separator}\n]*+))({end})")
+    def split(self, blocks: Iterable[str], line: int = 1, name: str = "") -> Iterator[tuple[list[int], list[Cells]]]:
+        """For each block of whole lines, the line on which each row starts, and the rows."""
+        unclosed = ""
+        for block in chain(blocks, [""]):
+            if len(unclosed) > LONGEST_LINE:
+                raise InputError(f"{name}, line {line}: a quote is still open after {LONGEST_LINE:,} characters.")
+            if unclosed and block and '"' not in block:
+                unclosed += block
+                continue
+            lines = io.StringIO(unclosed + block, newline="\n").readlines()
+            starts, rows, done = [], [], 0
+            while done < len(lines):
+                first, rest = done, islice(lines, done, None)
+                reader = csv.reader(rest, delimiter=self.separator, skipinitialspace=self.is_padded, strict=True)
+                try:
+                    for cells in reader:
+                        end = first + reader.line_num
+                        if end > done + 1 and self._are_whole_rows(lines[done:end], len(cells)):
+                            raise csv.Error
+                        if self.keeps_quotes and end == done + 1 and lines[done].count("\t") < len(cells):
+                            cells = lines[done].rstrip("\r\n").split("\t")
+                        starts.append(line + done)
+                        rows.append(cells)
+                        done = end
+                except csv.Error as error:
+                    if block and "end of data" in str(error):
+                        break  # the next block may close the quote
+                    starts.append(line + done)
+                    rows.append(self._cells_with_stray_quotes(lines[done]))
+                    done += 1
+            yield starts, rows
+            line, unclosed = line + done, "".join(lines[done:])
 
-    def split(self, text: str, line: int, width: int = 0, is_last: bool = True) -> Iterator[tuple[Row, int]]:
-        """Yield each row of `text`, which ends with a line feed, and the offset at which it ends.
+    def _cells_with_stray_quotes(self, line: str) -> Cells:
+        mark, line = re.escape(self.separator), self.separator + line.rstrip("\r\n")
+        cells = re.findall(rf'{mark}(?:"((?:[^"]|"")*+)"(?={mark}|$)|([^{mark}]*))', line)
+        return [quoted.replace('""', '"') or plain for quoted, plain in cells]
 
-        Unless `is_last`, stop before a row whose quoted cell may close in the text to come.
-        """
-        position = 0
-        while position < len(text):
-            end = text.index("\n", position) + 1
-            first_line = text[position:end].rstrip("\r\n")
-            if '"' in first_line or self.is_padded:
-                quoted_row = self._quoted_row(text, position, is_last)
-                if quoted_row is None:
-                    return
-                cells, row_end = quoted_row
-                if row_end > end and self._swallows_rows(text[position:row_end], width):
-                    cells = self._plain_cells(first_line)
-                else:
-                    end = row_end
-            else:
-                cells = self._plain_cells(first_line)
-            yield Row(line, [] if self._is_blank(cells, first_line) else cells), end
-            line += text.count("\n", position, end)
-            position = end
-
-    def _plain_cells(self, line: str) -> list[str]:
-        return line.split(self.separator) if self.separator else [line]
-
-    def _quoted_row(self, text: str, position: int, is_last: bool) -> tuple[list[str], int] | None:
-        cells = []
-        while match := self._cell.match(text, position):
-            quoted, plain, end = match.groups()
-            is_last_cell = end.endswith("\n")
-            if quoted is None:
-                if not is_last and _UNCLOSED.match(text, position):
-                    return None
-                cells.append(plain.rstrip("\r") if is_last_cell else plain)
-            elif self.keeps_quotes and "\n" not in quoted and self.separator not in quoted:
-                cells.append(quoted)
-            else:
-                cells.append(quoted[1:-1].replace('""', '"'))
-            position = match.end()
-            if is_last_cell:
-                break
-        return cells, position
-
-    def _swallows_rows(self, lines: str, width: int) -> bool:
-        """Whether a quoted cell is really two stray quotes, with the ends of complete TSV rows between them."""
-        rows = [line.split("\t") for line in lines.split("\n") if line.strip()]
-        if self.separator != "\t" or any(len(row) != width for row in rows):
+    def _are_whole_rows(self, lines: list[str], width: int) -> bool:
+        """Whether a cell of several lines is really two stray quotes, with the ends of complete rows between them."""
+        # In prose, a comma is followed by a space or sets off thousands.
+        mark = r",(?! |(?<=\d,)\d{3}\b)" if self.separator == "," else re.escape(self.separator)
+        rows = [re.split(mark, line) for line in lines if line.strip()]
+        if width < 2 or any(len(row) != width for row in rows):
             return False
-        # Where rows open with an id, indented lines within a post do not.
-        return not is_figure(rows[0][0]) or all(is_figure(row[0]) for row in rows)
-
-    def _is_blank(self, cells: list[str], line: str) -> bool:
-        if len(line) < 20 and _NO_ROW.fullmatch(line):
-            return True
-        # A lone "" is how a one-column file holds a missing value.
-        return not line.strip() if len(cells) == 1 else not "".join(cells).strip()
-
-    def regular_rows(self, width: int) -> str:
-        """A Polars pattern for the leading rows that have `width` cells and that any CSV parser reads as we do."""
-        separator = re.escape(self.separator)
-        if not separator:
-            return r'\A(?:(?:[ \t]*(?:[^\s",`]|``?[^`",\r\n])[^",\r\n]*|"(?:[^"]|"")*")\r?\n)*'
-        if self.keeps_quotes:
-            cell = r'(?:[^"\t\r\n][^\t\r\n]*|"(?:[^"\t\r\n]|"")*"(?:[^"\t\r\n][^\t\r\n]*)?)?'
-        else:
-            inside = r'[^"\t]' if self.separator == "\t" else '[^"]'
-            cell = rf'(?:[^"{separator}\r\n]*|"(?:{inside}|"")*")'
-        return rf"\A(?:{cell}(?:{separator}{cell}){{{width - 1}}}(?:{separator})*\r?\n)*"
+        if is_figure(rows[0][0]):  # rows open with an id, and the lines of a post do not
+            return all(is_figure(row[0]) for row in rows)
+        return self.separator == "\t" or len(rows) * (width - 1) > 2

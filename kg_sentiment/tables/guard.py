@@ -1,33 +1,25 @@
 """Keep a spreadsheet from running a cell of a CSV or TSV file as a formula.
 
-Such a cell gets a leading apostrophe. So does one that would be mistaken for a guarded cell, which makes
-`unguard(guard(text))` exact.
+Such a cell gets a leading apostrophe. So does one that would be mistaken for a guarded cell, so that the guard
+can be undone exactly.
 """
-
-from collections.abc import Callable
 
 import polars as pl
 
-FORMULA_START = r"^'*[=+\-@]"
-_GUARDED_START = r"^'+[=+\-@]"
+SCORE_COLUMN = "sentiment_score"  # marks a table of posts as one that we wrote, and so guarded
+FORMULA_START = r"^'*(?:\s*[=+\-@]|[\t\r])"
 _NUMBER = r"^'*[+\-]([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+\-]?[0-9]+)?$"
 
 
-def guard(frame: pl.DataFrame) -> pl.DataFrame:
-    """Put an apostrophe before each text cell that a spreadsheet would run."""
-    return _change_formulas(frame, FORMULA_START, lambda cells: "'" + cells)
+def guard(frame: pl.DataFrame, undo: bool = False) -> pl.DataFrame:
+    """Put an apostrophe before each name and text cell that a spreadsheet would run, or take those off again."""
+    start = FORMULA_START.replace("'*", "'+") if undo else FORMULA_START
 
+    def change(cells: pl.Series) -> pl.Series:
+        if cells.dtype != pl.String or not len(rows := cells.str.contains(start).arg_true()):
+            return cells
+        rows = rows.filter(~cells.gather(rows).str.contains(_NUMBER))
+        return cells.clone().scatter(rows, cells.gather(rows).str.slice(1) if undo else "'" + cells.gather(rows))
 
-def unguard(frame: pl.DataFrame) -> pl.DataFrame:
-    """Take off the apostrophes that `guard` puts on."""
-    return _change_formulas(frame, _GUARDED_START, lambda cells: cells.str.slice(1))
-
-
-def _change_formulas(frame: pl.DataFrame, start: str, change: Callable[[pl.Series], pl.Series]) -> pl.DataFrame:
-    columns = []
-    for column in frame:
-        if column.dtype == pl.String and len(rows := column.str.contains(start).arg_true()):
-            rows = rows.filter(~column.gather(rows).str.contains(_NUMBER))
-            column = column.clone().scatter(rows, change(column.gather(rows)))
-        columns.append(column)
-    return pl.DataFrame(columns)
+    names = change(pl.Series(frame.columns, dtype=pl.String))
+    return pl.DataFrame([change(cells).alias(name) for cells, name in zip(frame, names, strict=True)])

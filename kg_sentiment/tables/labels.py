@@ -102,13 +102,10 @@ def _usual_scheme(keys: set[str]) -> dict[str, float]:
 
 
 def _parse_map(label_map: LabelMap) -> dict[str, float]:
-    pairs: Iterable[tuple[Any, Any]]
     if isinstance(label_map, str):
-        pairs = [part.rpartition("=")[::2] for part in re.split("[,;]", label_map) if part.strip()]
-    else:
-        pairs = label_map.items()
+        label_map = dict(part.rpartition("=")[::2] for part in re.split("[,;]", label_map) if part.strip())
     meanings = {}
-    for label, meaning in pairs:
+    for label, meaning in label_map.items():
         name = CLASS_NAMES.get(meaning, meaning) if isinstance(meaning, Real) else meaning  # type: ignore[call-overload]
         if _key(str(name)) not in _WORDS or "" in (str(label).strip(), str(name).strip()):
             raise SettingError(

@@ -1,18 +1,23 @@
 """The one way in for posts, which every command uses."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import TypeAlias
 
 import polars as pl
 
 from kg_sentiment.errors import InputError
-from kg_sentiment.tables.columns import find_column, name_key
+from kg_sentiment.tables.columns import append_columns, list_columns, name_key
 from kg_sentiment.tables.detect import open_reader
-from kg_sentiment.tables.lines import LinesReader
+from kg_sentiment.tables.fields import PLACEHOLDER, Field, joined_text, json_column
+from kg_sentiment.tables.guard import SCORE_COLUMN
+from kg_sentiment.tables.platforms import Platform, find_platform
+from kg_sentiment.tables.qualtrics import HEADER_NAMES, QUALTRICS, without_questions
 from kg_sentiment.tables.source import Source
-from kg_sentiment.tables.text_column import check_first_row, find_text_column, is_text_name
+from kg_sentiment.tables.text_column import find_text_column, is_text_name, text_field
 
+TextColumns: TypeAlias = str | int | Sequence[str | int] | None
 _SAMPLE_ROWS = 500
 _CHUNK_BYTES = 64 << 20
 
@@ -20,32 +25,40 @@ _CHUNK_BYTES = 64 << 20
 class PostsFile:
     """A file of posts, which can be read any number of times, and pickled for another process.
 
-    `name` is the path as given, for messages. `columns` lists all columns, and `text_column` is one of them.
+    `name` is the path as given, and `description` says in one line what the file was taken for. `columns` lists all
+    columns, and `text_column` is one of them. `is_export` says that a platform wrote the file.
     """
 
-    def __init__(self, path: str | os.PathLike[str], text_column: str | int | None = None) -> None:
-        source = Source(path)
+    def __init__(self, path: str | os.PathLike[str], text_column: TextColumns = None) -> None:
+        given = [text_column] if isinstance(text_column, str | int) else text_column or []
+        wanted, source = [str(name) for name in given], Source(path)
         self.name = source.name
-        self._reader = open_reader(source, partial(_marks_header, text_column))
-        self.columns = self._reader.columns
-        sample = self._reader.sample(_SAMPLE_ROWS)
-        if sample.is_empty():
-            raise InputError(f"{self.name} holds no posts. Check that it is the right file, and was saved whole.")
-        if text_column is None:
-            if sample.width == 1 and not self._reader.has_header and not isinstance(self._reader, LinesReader):
-                check_first_row(sample.to_series(), self.name)
-            self.text_column = find_text_column(sample, self._reader.has_header, self.name)
-        else:
-            self.text_column = find_column(self.columns, text_column, self.name)
-        if sample.schema[self.text_column].is_nested():
-            raise InputError(f"Column {self.text_column!r} of {self.name} holds lists or records. Name one of text.")
+        self._reader = open_reader(source, partial(_marks_header, wanted))
+        self._platform: Platform | None = None
+        sample = self._sample()
+        if survey := without_questions(self._reader, sample):
+            self._reader, self._platform = survey, QUALTRICS
+        elif not self._reader.text_columns and not {"text", SCORE_COLUMN} & set(sample.columns):
+            self._platform = find_platform(dict.fromkeys(map(name_key, sample.columns), ""), is_text_name)
+            self._reader.text_columns = ["text"] if self._platform else []
+        sample = self._sample() if self._platform else sample
+        names = wanted or self._reader.text_columns or [find_text_column(sample, self._reader.has_header, self.name)]
+        self._fields = [text_field(sample, name, self.name) for name in names]
+        first = self._fields[0].path
+        self._is_as_typed = self._fields == [Field(first)] and first in sample.columns
+        self.text_column = first if self._is_as_typed else "text"
+        self.schema = self._with_text(sample.head(1)).schema
+        self.columns, self.is_export = self.schema.names(), bool(self._reader.text_columns)
+        kind = self._platform.name if self._platform else self._reader.kind
+        found = f"text from {list_columns(field.path for field in self._fields)}"
+        found += " without its HTML" * any(field.as_text is not str for field in self._fields)
+        self.description = "; ".join([f"Reading {self.name} as {kind}", found, *self._reader.notes]) + "."
 
     def chunks(self, rows: int = 100_000) -> Iterator[pl.DataFrame]:
         """Yield every row and column in order, at most `rows` at a time. A missing text is null."""
         held = pl.DataFrame()
-        for frame in self._reader.frames():
-            if frame.schema[self.text_column] != pl.String:
-                frame = frame.with_columns(frame.get_column(self.text_column).cast(pl.String))
+        for frame, _ in self._reader.batches():
+            frame = self._with_text(self._extended(frame))
             held = held.vstack(frame) if held.height else frame
             while held.height >= rows or (held.height and held.estimated_size() > _CHUNK_BYTES):
                 yield held.head(rows)
@@ -56,16 +69,35 @@ class PostsFile:
     def read(self) -> pl.DataFrame:
         return pl.concat(self.chunks())
 
+    def _sample(self) -> pl.DataFrame:
+        if (sample := self._reader.read(_SAMPLE_ROWS)[0].head(_SAMPLE_ROWS)).is_empty():
+            raise InputError(f"{self.name} holds no posts. Check that it is the right file, and was saved whole.")
+        return self._extended(sample)
 
-def open_posts(path: str | os.PathLike[str], text_column: str | int | None = None) -> PostsFile:
-    """Open CSV, TSV, xlsx, JSON Lines, JSON, Parquet or plain text, also gzipped; "-" is standard input.
+    def _extended(self, frame: pl.DataFrame) -> pl.DataFrame:
+        if not self._platform:
+            return frame
+        keys = [name_key(name) for name in frame.columns]
+        return self._platform.extend(frame, [dict(zip(keys, row, strict=True)) for row in frame.iter_rows()])
 
-    `text_column` is a name in any letter case, or a number that counts from 1. It is needed only where several
-    columns could hold the posts.
+    def _with_text(self, frame: pl.DataFrame) -> pl.DataFrame:
+        if self._is_as_typed:
+            texts = frame.get_column(self.text_column).cast(pl.String)
+            return frame.with_columns(texts.clone().scatter(texts.str.contains(PLACEHOLDER).arg_true(), None))
+        parts = [[field] for field in self._fields]
+        texts = json_column("text", [joined_text(parts, row) for row in frame.iter_rows(named=True)])
+        return append_columns(frame, texts.cast(pl.String).to_frame())
+
+
+def open_posts(path: str | os.PathLike[str], text_column: TextColumns = None) -> PostsFile:
+    """Open a table, plain text or a platform's export, also packed; "-" is standard input.
+
+    `text_column` is a name in any letter case, a number that counts from 1 or a nested path such as "post.body", or a
+    list of those to be joined. It is needed only where several columns could hold the posts.
     """
     return PostsFile(path, text_column)
 
 
-def _marks_header(text_column: str | int | None, cell: str) -> bool:
-    is_given_name = text_column is not None and not str(text_column).isdecimal()
-    return is_text_name(cell) or (is_given_name and name_key(cell) == name_key(str(text_column)))
+def _marks_header(wanted: list[str], cell: str) -> bool:
+    is_wanted = any(name_key(cell) == name_key(name) for name in wanted if not name.isdecimal())
+    return is_wanted or is_text_name(cell) or cell in HEADER_NAMES

@@ -1,50 +1,39 @@
-"""What the reader of each file format offers."""
+"""What opening a file of any format gives."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
 
 import polars as pl
 
-from kg_sentiment.tables.layout import Row
+Batch = tuple[pl.DataFrame, Sequence[int]]  # rows, and where each stands in the file
 
 
-class Reader(ABC):
-    """`unit` is what the numbers of `numbered` count."""
+@dataclass
+class Reader:
+    """`batches()` yields all rows in order, in frames of one schema and of a modest size. It can be pickled."""
 
+    kind: str  # what the file was taken for
     columns: list[str]
-    has_header = True
-    unit = "line"
+    batches: Callable[[], Iterable[Batch]]
+    unit: str = "line"  # what the numbers of a batch count
+    has_header: bool = True
+    text_columns: Sequence[str] = ()  # where the format itself says which hold the posts
+    notes: list[str] = field(default_factory=list)  # what was left out or assumed
 
-    @abstractmethod
-    def frames(self) -> Iterator[pl.DataFrame]:
-        """Yield all rows in order, in frames of one schema and of a modest size."""
-
-    def numbered(self) -> tuple[pl.DataFrame, list[int]]:
-        """All rows, and where each one stands in the file."""
-        frames = list(self.frames())
-        frame = pl.concat(frames) if frames else pl.DataFrame(schema=dict.fromkeys(self.columns, pl.String))
-        return frame, list(range(1, frame.height + 1))
-
-    def rows(self) -> list[Row]:
-        """All rows as text, the header among them."""
-        frame, lines = self.numbered()
-        cells = (["" if cell is None else str(cell) for cell in row] for row in frame.iter_rows())
-        return [Row(0, self.columns), *map(Row, lines, cells)]
-
-    def sample(self, rows: int) -> pl.DataFrame:
-        """The first rows."""
-        frames = []
-        for frame in self.frames():
+    def read(self, rows: float = float("inf")) -> Batch:
+        """All rows, or at least so many of the first."""
+        frames, numbers = [], list[int]()
+        for frame, places in self.batches():
             frames.append(frame)
-            if sum(map(len, frames)) >= rows:
+            numbers += places
+            if len(numbers) >= rows:
                 break
-        return pl.concat(frames).head(rows) if frames else pl.DataFrame()
+        return pl.concat(frames or [text_frame([], self.columns)]), numbers
 
 
-def matched_length(data: bytes, pattern: str) -> int:
-    """How many bytes at the start of `data` match. Polars' patterns run many times faster than Python's."""
-    try:
-        text = pl.Series([data]).cast(pl.String)
-    except pl.exceptions.ComputeError:  # not UTF-8, which the slower readers report
-        return 0
-    return len(data) - text.str.replace(pattern, "").str.len_bytes().item()
+def text_frame(rows: Sequence[Sequence[str | None]], columns: Sequence[str]) -> pl.DataFrame:
+    """Rows of text as a frame. An empty or absent cell is null; any cell beyond the columns is left out."""
+    cells = zip_longest(columns, *rows)
+    series = [pl.Series(column[0], column[1:], pl.String) for _, column in zip(columns, cells, strict=False)]
+    return pl.DataFrame(series).select(pl.all().replace("", None))

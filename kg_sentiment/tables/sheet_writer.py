@@ -1,31 +1,29 @@
 """Write an xlsx sheet in which text stays text, and which is refused rather than cut when it is too large."""
 
 from datetime import datetime
-from typing import BinaryIO
+from io import BytesIO
 
 import polars as pl
 import xlsxwriter
 
 from kg_sentiment.errors import InputError
 
-MOST_ROWS = 1_048_576
-_MOST_COLUMNS = 16_384
-_MOST_CHARACTERS = 32_767
-_MOST_DIGITS = 15
+MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS, _MOST_DIGITS = 1_048_576, 16_384, 32_767, 15
 
 
 class SheetWriter:
-    def __init__(self, file: BinaryIO, name: str, scratch_folder: str) -> None:
+    def __init__(self, name: str, scratch_folder: str) -> None:
         options = {"constant_memory": True, "tmpdir": scratch_folder, "use_zip64": True}
-        self._workbook = xlsxwriter.Workbook(file, options)
+        self._content, self._name, self._rows = BytesIO(), name, 0
+        self._workbook = xlsxwriter.Workbook(self._content, options)
         self._workbook.set_properties({"created": datetime(2000, 1, 1)})  # the same table gives the same bytes
         self._sheet = self._workbook.add_worksheet()
         self._sheet.freeze_panes(1, 0)
-        self._name, self._rows = name, 0
 
     def write(self, frame: pl.DataFrame) -> None:
         frame = pl.DataFrame([_as_cells(column) for column in frame])
-        self._check_limits(frame)
+        if cause := self._excess(frame):
+            raise InputError(f"{self._name} cannot be written: {cause}. Write .csv, .jsonl or .parquet instead.")
         if not self._rows:
             for position, name in enumerate(frame.columns):
                 self._write_text(0, position, name)
@@ -38,8 +36,12 @@ class SheetWriter:
                     writers[position](row, position, cell)
         self._rows += frame.height
 
-    def close(self) -> None:
-        self._workbook.close()
+    def finish(self) -> bytes:
+        try:
+            self._workbook.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None  # the system's own, such as a full disk
+        return self._content.getvalue()
 
     def _write_text(self, row: int, position: int, text: str) -> None:
         if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would copy this into the sheet as XML
@@ -47,20 +49,16 @@ class SheetWriter:
         else:
             self._sheet.write_string(row, position, text)
 
-    def _check_limits(self, frame: pl.DataFrame) -> None:
-        if max(self._rows, 1) + frame.height > MOST_ROWS:
-            self._refuse(f"a sheet holds {MOST_ROWS - 1:,} rows below its header, and the table has more")
-        if frame.width > _MOST_COLUMNS:
-            self._refuse(f"a sheet holds {_MOST_COLUMNS:,} columns, and the table has {frame.width:,}")
-        for column in (column for column in frame if column.dtype == pl.String):
+    def _excess(self, frame: pl.DataFrame) -> str | None:
+        """What a sheet cannot hold of these further rows."""
+        if max(self._rows, 1) + frame.height > MOST_ROWS or frame.width > _MOST_COLUMNS:
+            return f"a sheet holds {MOST_ROWS - 1:,} rows below its header and {_MOST_COLUMNS:,} columns"
+        for column in frame.select(pl.col(pl.String)):
             # Excel counts UTF-16 units, of which an emoji takes two.
             lengths = column.str.len_chars() + column.str.count_matches(r"[^\x00-\uffff]")
-            if len(too_long := (lengths > _MOST_CHARACTERS).arg_true()):
-                row = max(self._rows, 1) + too_long[0]
-                self._refuse(f"a cell holds {_MOST_CHARACTERS:,} characters, and {column.name!r} has more in row {row}")
-
-    def _refuse(self, cause: str) -> None:
-        raise InputError(f"{self._name} cannot be written: {cause}. Write .csv, .jsonl or .parquet instead.")
+            for row in (lengths > _MOST_CHARACTERS).arg_true() + max(self._rows, 1):
+                return f"a cell holds {_MOST_CHARACTERS:,} characters, and {column.name!r} has more in row {row}"
+        return None
 
 
 def _as_cells(column: pl.Series) -> pl.Series:

@@ -1,4 +1,4 @@
-"""The bytes of a file, a gzipped file or standard input, readable any number of times."""
+"""The content of a file, an archive or standard input, readable any number of times."""
 
 import gzip
 import io
@@ -8,128 +8,120 @@ import shutil
 import sys
 import tempfile
 import weakref
+import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import chain, repeat
 from pathlib import Path
-from typing import BinaryIO, Self, cast
+from typing import IO, Any, TextIO
+
+import chardet
 
 from kg_sentiment.errors import InputError
 
-BLOCK_BYTES = 4 << 20
-_SAMPLE_BYTES = 1 << 16
-_SMALL_BLOCKS = 3
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "cp1251", "cp1256")
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+BLOCK_CHARACTERS = 1 << 18
+LONGEST_LINE = 50_000_000  # characters
+LARGEST_WHOLE = 512 << 20  # bytes of a format that cannot be read in parts
+_SAMPLE_BYTES, _HEAD_CHARACTERS, _HEAD_LINES = 4 << 20, 1 << 18, 400
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "cp1251", "cp1256")
+_ZSTD_OPTIONS: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}  # as Reddit's dumps are packed
+_TEXT_MEMBER = re.compile(r"(?i)(?!__MACOSX/).*\.(txt|[ct]sv|jsonl?)")
 
 
 class Source:
-    """A user's file. `name` is for messages; `suffix` is its lower-case extension, without any `.gz`."""
+    """A user's file. `name` is for messages; `suffix` is its lower-case extension, without that of any packing."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        given = Path(path)
-        self.name = os.fspath(path)
-        self.suffix = Path(given.name.lower().removesuffix(".gz")).suffix
-        if self.name == "-":
-            self.name = "standard input"
-            self.path = self._keep_copy(sys.stdin.buffer)
-        elif given.is_dir():
-            raise InputError(f"{self.name} is a folder. Name a file.")
-        elif not given.exists():
-            raise InputError(f"{self.name} does not exist. Check the path.")
-        elif given.is_file():
-            self.path = given.resolve()
-        else:
-            with given.open("rb") as pipe:
-                self.path = self._keep_copy(pipe)
-        with self.path.open("rb") as file:
-            self.is_gzipped = file.read(2) == b"\x1f\x8b"
+        self.name = "standard input" if path == "-" else os.fspath(path)
+        self.path = Path(path).resolve()
+        self.suffix = Path(re.sub(r"\.(gz|zst|zip)$", "", Path(path).name.lower())).suffix
+        if path != "-" and (self.path.is_dir() or not Path(path).exists()):
+            raise InputError(f"{path} " + ("is a folder. Name a file." if self.path.is_dir() else "does not exist."))
+        if path == "-" or not self.path.is_file():  # a pipe can be read only once
+            self.path = self.scratch_file()
+            with self.path.open("wb") as copy:
+                shutil.copyfileobj(sys.stdin.buffer if path == "-" else Path(path).open("rb"), copy)  # noqa: SIM115
 
-    def _keep_copy(self, stream: BinaryIO) -> Path:
-        """Save a stream that can be read only once, for as long as this object lives."""
-        with tempfile.NamedTemporaryFile(prefix="kg-sentiment-", delete=False) as copy:
-            weakref.finalize(self, Path(copy.name).unlink, missing_ok=True)
-            shutil.copyfileobj(stream, copy)
-        return Path(copy.name)
+    def scratch_file(self) -> Path:
+        """A temporary file that lasts as long as this object."""
+        with tempfile.NamedTemporaryFile(prefix="kg-sentiment-", delete=False) as file:
+            weakref.finalize(self, Path(file.name).unlink, missing_ok=True)
+        return Path(file.name)
 
     @contextmanager
-    def open(self) -> Iterator[BinaryIO]:
+    def open(self) -> Iterator[IO[bytes]]:
         try:
-            with gzip.open(self.path) if self.is_gzipped else self.path.open("rb") as file:
-                yield cast(BinaryIO, file)
-        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-            raise InputError(f"{self.name} is a damaged or cut-off gzip file ({error}). Copy it again.") from None
+            with self.path.open("rb") as file, _unpacked(file) as content:
+                yield content
+        except (EOFError, gzip.BadGzipFile, zlib.error, zstd.ZstdError, zipfile.BadZipFile) as error:
+            raise InputError(f"{self.name} is a damaged or cut-off archive ({error}). Copy it again.") from None
 
-    def unzipped(self) -> Self:
-        """Make `path` the plain content, for formats that are not read from start to end."""
-        if self.is_gzipped:
-            with self.open() as file:
-                self.path, self.is_gzipped = self._keep_copy(file), False
-        return self
-
-    def first_bytes(self, size: int = _SAMPLE_BYTES) -> bytes:
+    def first_bytes(self, size: int) -> bytes:
         with self.open() as file:
             return file.read(size)
 
     @cached_property
-    def _encoding(self) -> str:
-        with self.open() as file:
-            for block in iter(lambda: file.read(_SAMPLE_BYTES) + file.readline(), b""):
-                if not block.isascii():
-                    if block.decode("utf-8-sig", "ignore").encode() == block:
-                        break  # chardet would agree, after a tenth of a short run spent on guessing the language
-                    import chardet
-
-                    return (
-                        chardet.detect(block, max_bytes=len(block), include_encodings=_ENCODINGS)["encoding"] or "utf-8"
-                    )
-        return "utf-8"
-
-    def blocks(self) -> Iterator[bytes]:
-        """Yield the text as UTF-8, in pieces that each end with a line feed. The first are small, for a quick look."""
-        sizes = chain(repeat(min(_SAMPLE_BYTES, BLOCK_BYTES), _SMALL_BLOCKS), repeat(BLOCK_BYTES))
-        start = self.first_bytes()
-        old_mac_line_ends = start.count(b"\r") > 2 * start.count(b"\n") and re.match(rb"[^\n\r]*\r[^\n\r]", start)
-        with self.open() as file:
-            if self._encoding == "utf-8" and not old_mac_line_ends:
-                pieces = iter(lambda: file.read(next(sizes)) + file.readline(), b"")
-            else:
-                text = io.TextIOWrapper(file, self._encoding, newline=None if old_mac_line_ends else "\n")
-                pieces = iter(lambda: (text.read(next(sizes)) + text.readline()).encode(), b"")
-            with self.decoding():
-                for piece in pieces:
-                    yield piece if piece.endswith(b"\n") else piece + b"\n"
-
-    def blocks_from(self, line: int) -> Iterator[bytes]:
-        """As `blocks`, from the line with this number."""
-        for block in self.blocks():
-            if line > 1:
-                *skipped, block = block.split(b"\n", line - 1)
-                line -= len(skipped)
-            if block:
-                yield block
-
-    def head(self) -> str:
-        """The first lines: enough to tell how the file is laid out."""
-        head = b""
-        for block in self.blocks():
-            head += block
-            if head.count(b"\n") >= 200 or len(head) > _SAMPLE_BYTES * _SMALL_BLOCKS:
-                break
-        with self.decoding():
-            return head.decode()
-
-    def text(self) -> str:
-        with self.decoding():
-            return b"".join(self.blocks()).decode()
+    def encoding(self) -> str:
+        sample = self.first_bytes(_SAMPLE_BYTES)
+        found = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS)["encoding"]
+        return found if found and found != "ascii" else "utf-8"
 
     @contextmanager
-    def decoding(self) -> Iterator[None]:
+    def _open_text(self, content: IO[bytes] | None = None) -> Iterator[TextIO]:
+        start = self.first_bytes(_HEAD_CHARACTERS)
+        newline = None if start.count(b"\r") > 2 * start.count(b"\n") else "\n"  # else a lone CR belongs to its post
         try:
-            yield
+            with self.open() as file:
+                yield io.TextIOWrapper(content or file, self.encoding, newline=newline)
         except UnicodeDecodeError as error:
             near = error.object[max(0, error.start - 30) : error.end + 10].decode(error.encoding, "replace")
-            raise InputError(
-                f"{self.name} is not {self._encoding} text throughout: see {near!r}. Save it again as UTF-8."
-            ) from None
+            raise InputError(f"{self.name} is not all {self.encoding}: see {near!r}. Save it again as UTF-8.") from None
+
+    def blocks(self, first_line: int = 1, size: int = 0) -> Iterator[str]:
+        """Yield the text from a line on, in pieces of whole lines."""
+        with self._open_text() as file:
+            for _ in range(first_line - 1):
+                file.readline(LONGEST_LINE)
+            while start := file.read(size or BLOCK_CHARACTERS):
+                if len(rest := file.readline(LONGEST_LINE)) == LONGEST_LINE:
+                    raise InputError(f"{self.name} has a line of over {LONGEST_LINE:,} characters. Split it up.")
+                yield start + rest
+
+    @cached_property
+    def head(self) -> str:
+        """The first lines: enough to tell how the file is laid out."""
+        with self._open_text() as file:
+            start = file.read(_HEAD_CHARACTERS) + file.readline(LONGEST_LINE) + file.readline(_HEAD_CHARACTERS)
+        return "\n".join(start.split("\n", _HEAD_LINES)[:_HEAD_LINES])
+
+    def whole(self) -> bytes:
+        with self.open() as file:
+            file.seek(LARGEST_WHOLE)
+            if file.read(1):
+                raise InputError(f"{self.name} must be read whole, and has over {LARGEST_WHOLE >> 20} MB. Split it up.")
+        return self.first_bytes(-1)
+
+    def text(self) -> str:
+        with self._open_text(io.BytesIO(self.whole())) as file:
+            return file.read()
+
+
+def _unpacked(file: io.BufferedReader) -> Any:
+    start = file.peek(4)
+    if start.startswith(b"\x1f\x8b"):
+        return gzip.open(file)
+    if start.startswith((b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18")):
+        return zstd.open(file, options=_ZSTD_OPTIONS)
+    if start.startswith(b"PK\x03\x04"):  # a workbook, or one export with its media
+        archive = zipfile.ZipFile(file)
+        members = [info for info in archive.infolist() if _TEXT_MEMBER.fullmatch(info.filename)]
+        if len(members) == 1 and not members[0].flag_bits & 1:  # the flag of a password
+            return archive.open(members[0])
+        file.seek(0)
+    return file

@@ -18,8 +18,7 @@ class Table:
 
     frame: pl.DataFrame
     name: str
-    lines: list[int]
-    has_header: bool
+    lines: Sequence[int]
     unit: str = "line"
 
     def where(self, row: int) -> str:
@@ -27,28 +26,24 @@ class Table:
         return f"{self.name}, {self.unit} {self.lines[row]}"
 
 
-def read_table(
-    path: str | os.PathLike[str] | Source, required: Sequence[str] = (), optional: Sequence[str] = ()
-) -> Table:
+def read_table(path: str | os.PathLike[str], required: Sequence[str] = (), optional: Sequence[str] = ()) -> Table:
     """Read a table in any of the formats of posts.
 
     Columns in `required` and `optional` are matched in any letter case, take the spelling given here, and hold text
     without surrounding spaces, or null. A file with no header serves if it has just the required columns.
     """
-    source = path if isinstance(path, Source) else Source(path)
-    keys = {name_key(name) for name in (*required, *optional)}
-    reader = open_reader(source, lambda cell: name_key(cell) in keys, expect_table=True)
-    frame, lines = reader.numbered()
+    source, keys = Source(path), {name_key(name) for name in (*required, *optional)}
+    reader = open_reader(source, lambda cell: name_key(cell) in keys, is_table=True)
+    frame, lines = reader.read()
     if not reader.has_header and required and frame.width == len(required):
         frame.columns = list(required)
-    present = {name_key(column) for column in frame.columns}
-    if missing := [name for name in required if name_key(name) not in present]:
+    wanted = [name for name in (*required, *optional) if name_key(name) in map(name_key, frame.columns)]
+    if missing := [name for name in required if name not in wanted]:
         found = f"Its columns are {list_columns(frame.columns)}" if reader.has_header else "It has no header"
         raise InputError(
-            f"{source.name} has no column {list_columns(missing)}. {found if frame.width else 'It is empty'}. "
+            f"{source.name} has no column {list_columns(missing)}. {found if frame.height else 'It has no rows'}. "
             f"Give it a first row that names {list_columns(required)}."
         )
-    wanted = [name for name in (*required, *optional) if name_key(name) in present]
     frame = frame.rename({find_column(frame.columns, name, source.name): name for name in wanted})
     frame = frame.with_columns(pl.col(name).cast(pl.String).str.strip_chars().replace("", None) for name in wanted)
-    return Table(frame, source.name, lines, reader.has_header, reader.unit)
+    return Table(frame, source.name, lines, reader.unit)

@@ -104,7 +104,6 @@ def test_other_tables(tmp_path, content, scores):
         ("term,score,kind\ngood,2,adjective\n", 2),
         ("term,score,pinned\ngood,2,maybe\n", 2),
         ("abandon\tfear\t1\nabandon\tjoy\t0\n", 1),
-        ('{\n"good": 2,\n"bad": null\n}', 3),
         ("# scale: 4\nterm\tscore\ngood\t45413\n", 3),
         ("# scale: wide\nterm\tscore\ngood\t2\n", 1),
         ("# treshold: 1\nterm\tscore\ngood\t2\n", 1),
@@ -121,6 +120,7 @@ def test_a_bad_row_is_named_by_file_and_line(tmp_path, content, line):
     [
         ("", "holds no terms"),
         ("term,score\n", "no terms"),
+        ('{"good": 2, "bad": null}', "entry 2: expected.*bad"),
         ("Wort,Mittel,Streuung\ngut,2,0.5\n", "'Mittel', 'Streuung'"),
         ("# format version: 2\nwho\tknows\n", "newer kg_sentiment"),
         ("# decision rule: vote\ngood\t2\n", "words.txt: .*'vote'"),

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from kg_sentiment.errors import InputError
 from kg_sentiment.report import make_report
-from kg_sentiment.tables.dates import days_and_hours, find_date_column, read_days
+from kg_sentiment.runs.dates import days_and_hours, find_date_column, read_days
 
 
 def read(cells, order=None):
@@ -30,6 +30,7 @@ def read(cells, order=None):
         "2/24/15 1:35pm",
         "24.02.2015 13:35",
         "1424784952",
+        "42059.566",
         1424784952123,
         datetime(2015, 2, 24, 13, 35),
     ],
@@ -59,6 +60,9 @@ def test_one_date_settles_the_order_of_all_unless_another_contradicts_it():
     [
         ({"id": ["1424784952"], "when": ["2024-01-05"]}, "when"),
         ({"id": ["20240105"], "version": ["1.2.10"], "note": ["since 2024 or so"]}, None),
+        ({"id": ["45658"], "Date": ["45658"]}, "Date"),
+        ({"created_at": ["2024-01-05"], "date": ["2024-01-05"]}, "date"),
+        ({"date": ["May"], "day": ["5"]}, None),
         ({"Created UTC": ["1424784952"]}, "Created UTC"),
         ({"user.created_at": ["2009-01-05"], "created_at": ["2024-01-05"]}, "created_at"),
         ({"opened": ["2024-01-05"], "closed": ["2024-01-06"]}, None),

@@ -68,11 +68,55 @@ def test_a_windows_apostrophe_far_into_the_file(saved):
     assert texts(saved(content.encode("cp1252")))[-1] == "I don’t like it"
 
 
-@pytest.mark.parametrize("name", ["posts.csv", "posts.txt"])
-def test_mixed_encodings_are_refused_with_the_place(saved, name):
-    content = ("a nice café\n" * 30_000).encode() + "another café here\n".encode("cp1252")
+def test_what_follows_a_long_plain_start_is_utf8_or_refused(saved, monkeypatch):
+    monkeypatch.setattr(source, "_SAMPLE_BYTES", 1000)
+    content = "plain words\n" * 100 + "another café here\n"
+    assert texts(saved(content, "posts.txt"))[-1] == "another café here"
     with pytest.raises(InputError, match=r"another caf.*UTF-8"):
-        open_posts(saved(content, name)).read()
+        texts(saved(content.encode("cp1252"), "posts.txt"))
+
+
+@pytest.mark.parametrize("name", ["posts.txt", "posts.csv", "posts"])
+def test_a_post_such_as_feedback_is_no_header_further_down(saved, name):
+    posts = ["Smooth landing", "Cold coffee", "Feedback", "Rude agent"]
+    assert texts(saved("{}\n{}\n\n{}\n{}\n".format(*posts), name)) == posts
+
+
+@pytest.mark.parametrize("layout", ["{0},{1}\n", "{1},{0}\n", "u{0},{1}\n", "{0};{1};x\n"])
+def test_two_stray_quotes_in_csv_merge_no_rows(saved, layout):
+    posts = ['"Quick boarding', "Cold coffee", 'A seat of 17"', "Kind crew"]
+    assert texts(saved("".join(layout.format(*row) for row in [("id", "text"), *enumerate(posts)]))) == posts
+
+
+@pytest.mark.parametrize("post", ["Paid\n1,000 dollars", "Late\nwell, again\nso, no", "Late\nnice,thanks"])
+def test_a_post_of_several_lines_stays_one(saved, post):
+    assert texts(saved(f'id,text\n1,"{post}"\n2,fine\n')) == [post, "fine"]
+
+
+def test_only_our_own_scores_lose_a_leading_apostrophe(saved):
+    assert texts(saved("id,text\n1,'@ann rocks' he said\n")) == ["'@ann rocks' he said"]
+    assert texts(saved("text,sentiment_score\n'@ann rocks,2\n")) == ["@ann rocks"]
+
+
+def test_a_very_wide_table(saved):
+    assert texts(saved(",".join([*map("c{}".format, range(1200)), "text"]) + "\n" + "1," * 1200 + "fine\n")) == ["fine"]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("fine\n" + "a" * 5000, "a line of over"),
+        ('{"text": "a"}\n{"text": "' + "a" * 5000, "a line of over"),
+        ('[{"text": "' + "a" * 5000, "read whole"),
+        ('id,text\n1,"opens\n' + "2,plain\n" * 500, "line 2: a quote is still open"),
+    ],
+)
+def test_limits_are_checked_while_reading(saved, monkeypatch, content, cause):
+    for name in ("source.LONGEST_LINE", "dialect.LONGEST_LINE", "source.LARGEST_WHOLE", "source.BLOCK_CHARACTERS"):
+        monkeypatch.setattr(f"kg_sentiment.tables.{name}", 1000)
+    monkeypatch.setattr("kg_sentiment.tables.json_records._BLOCK_CHARACTERS", 1000)
+    with pytest.raises(InputError, match=cause):
+        texts(saved(gzip.compress(content.encode()), "posts.gz"))
 
 
 @pytest.mark.parametrize(
@@ -215,8 +259,9 @@ def test_no_posts_is_an_error(saved, content):
     [
         (b"%PDF-1.7 x", "not in a format"),
         (bytes(100), "not in a format"),
-        (gzip.compress(CLEAN.encode())[:-12], "cut-off gzip"),
-        (b"PK\x03\x04 cut", "workbook"),
+        (gzip.compress(CLEAN.encode())[:-12], "cut-off archive"),
+        (b"PK\x03\x04 cut", "cut-off archive"),
+        (b"<!DOCTYPE html><html><p>A saved page</p>", "not in a format"),
         (b"PAR1\x15 cut", "cut-off Parquet"),
     ],
 )
@@ -242,7 +287,7 @@ def test_standard_input_can_be_read_again_and_leaves_no_copy(monkeypatch, tmp_pa
 
 
 def test_chunks_keep_the_order(saved, monkeypatch):
-    monkeypatch.setattr(source, "BLOCK_BYTES", 300)
+    monkeypatch.setattr(source, "BLOCK_CHARACTERS", 300)
     chunks = list(open_posts(saved("id,text\n" + "".join(f'{n},"a\nb"\n' for n in range(250)))).chunks(rows=100))
     assert [chunk.height for chunk in chunks] == [100, 100, 50]
     assert [int(n) for chunk in chunks for n in chunk["id"]] == list(range(250))

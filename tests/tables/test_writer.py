@@ -1,8 +1,9 @@
 import csv
 import io
-import json
 import re
+from contextlib import nullcontext
 from datetime import date
+from pathlib import Path
 from unittest.mock import patch
 
 import openpyxl
@@ -12,9 +13,17 @@ from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from kg_sentiment.errors import InputError, SettingError
-from kg_sentiment.tables import TableWriter, append_columns, open_posts, read_table, sheet_writer, source, write_table
+from kg_sentiment.tables import (
+    TableWriter,
+    append_columns,
+    open_posts,
+    sheet_writer,
+    source,
+    write_table,
+    writer,
+)
 
-RISKY = ["=1+1", "@united hi", "+1 for this", "-_-", "'=kept", "-2", "+1.5e3", "'tis", None]
+RISKY = ["=1+1", "@united hi", "+1 for this", "-_-", "'=kept", "-2", "+1.5e3", "'tis", "\t=1", None]
 AWKWARD_TEXT = st.lists(st.sampled_from([*"a1 ,;|\t\n\r\"'=+-@#é😍\\", "text", "\r\n"]), min_size=1, max_size=8).map(
     "".join
 )
@@ -22,12 +31,12 @@ AWKWARD_TEXT = st.lists(st.sampled_from([*"a1 ,;|\t\n\r\"'=+-@#é😍\\", "text"
 
 @pytest.mark.parametrize("extension", ["csv", "TSV", "csv.gz", "jsonl", "jsonl.gz", "json", "xlsx", "parquet"])
 def test_chunks_come_back_exactly(tmp_path, extension):
-    frame = pl.DataFrame({"=id": [f"00{n}" for n in range(len(RISKY))], "text": RISKY})
+    frame = pl.DataFrame({"=id": [f"00{n}" for n in range(len(RISKY))], "text": RISKY, "sentiment_score": "1"})
     contents = []
     for path in (tmp_path / f"a.{extension}", tmp_path / f"b.{extension}"):
-        with TableWriter(path) as writer:
+        with TableWriter(path) as table:
             for chunk in (frame[:0], frame[:3], frame[3:]):
-                writer.write(chunk)
+                table.write(chunk)
         assert open_posts(path).read().equals(frame)
         contents.append(path.read_bytes())
     assert contents[0] == contents[1]
@@ -46,6 +55,7 @@ def test_csv_guards_formulas_and_leaves_numbers(capfdbinary):
         "-2",
         "+1.5e3",
         "'tis",
+        "'\t=1",
         "",
     ]
     assert rows[1][1] == "-1.5"
@@ -113,34 +123,22 @@ def test_a_column_with_one_of_our_names_is_kept():
 def test_any_text_survives_a_round_trip(tmp_path_factory, texts, extension, columns, block_bytes):
     texts = [text and f"{text}x" for text in texts]  # in one column, nothing but spaces is a blank row
     # With text first or ids within it, such a cell cannot be told from complete rows between two stray quotes.
-    assume(extension != "tsv" or not any(text and re.search(r"\n.*\t", text) for text in texts if len(columns) == 2))
+    assume(not any(text and re.search(r"\n.*[\t,]", text) for text in texts if columns[0] == "text"))
     frame = pl.DataFrame(
         {"id": map(str, range(len(texts))), "text": texts, "copy": texts},
         dict.fromkeys(["id", "text", "copy"], pl.String),
     )
     path = tmp_path_factory.getbasetemp() / f"round-trip.{extension}"
-    write_table(frame[columns], path)
-    with patch.object(source, "BLOCK_BYTES", block_bytes):
-        assert open_posts(path).read().rows() == frame[columns].rows()
+    frame = frame[columns].with_columns(sentiment_score=pl.lit("1"))
+    write_table(frame, path)
+    with patch.object(source, "BLOCK_CHARACTERS", block_bytes):
+        assert open_posts(path).read().rows() == frame.rows()
 
 
-@settings(max_examples=80)
-@given(rows=st.lists(st.tuples(AWKWARD_TEXT, st.booleans()), max_size=5), separator=st.sampled_from(",\t"))
-def test_the_fast_and_the_lenient_parser_agree_on_broken_files(tmp_path_factory, rows, separator):
-    cells = (json.dumps(text).replace('\\"', '""') if is_quoted else text for text, is_quoted in rows)
-    path = tmp_path_factory.getbasetemp() / "broken.csv"
-    path.write_bytes(
-        "".join(
-            f"{n}{separator}{cell}\n" for n, cell in zip(["id", *range(9)], ["text", "a", *cells], strict=False)
-        ).encode()
-    )
-
-    def outcome(read):
-        try:
-            return read().rows()
-        except InputError as error:
-            return str(error)
-
-    lenient = outcome(lambda: read_table(path, optional=["TEXT"], required=[]).frame)
-    fast = outcome(lambda: open_posts(path).read().with_columns(pl.col("text").str.strip_chars().replace("", None)))
-    assert fast == lenient
+@pytest.mark.parametrize("extension", ["parquet", "xlsx", "csv", "jsonl.gz"])
+def test_a_full_disk_is_an_error_of_the_system(monkeypatch, extension):
+    if not Path("/dev/full").exists():
+        pytest.skip("needs /dev/full")
+    monkeypatch.setattr(writer, "replacing_file", lambda path: nullcontext(Path("/dev/full")))
+    with pytest.raises(OSError, match="No space left"):
+        write_table(pl.DataFrame({"text": map(str, range(5000))}), f"out.{extension}")

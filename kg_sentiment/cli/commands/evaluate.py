@@ -7,7 +7,7 @@ from kg_sentiment.adapt.options import METHODS, MODES, MOST_ITERATIONS, PATH_REA
 from kg_sentiment.cli.file_guard import input_files
 from kg_sentiment.cli.graph_options import GraphChoice, graph_options
 from kg_sentiment.cli.link_options import LinkChoice, link_options
-from kg_sentiment.cli.post_options import label_map_option, lexicon_option, text_column_option
+from kg_sentiment.cli.post_options import group_column_option, label_map_option, lexicon_option, text_column_option
 
 
 def _choice(name: str, choices: tuple[str, ...], help_text: str, **settings: Any) -> Any:
@@ -26,7 +26,7 @@ def _choice(name: str, choices: tuple[str, ...], help_text: str, **settings: Any
 @text_column_option
 @click.option("--label-column", metavar="NAME", help="The column of labels, where several could be it.")
 @label_map_option
-@click.option("--group-column", metavar="NAME", help="For sentiment shares by group.")
+@group_column_option("For sentiment shares by group.")
 @_choice("protocol", ("corpus", "paper"), "Adapt on all posts, or on training folds only.", default="corpus")
 @click.option("--folds", type=click.IntRange(min=2), metavar="N", help="Of the paper's protocol.  [default: 10]")
 @click.option("--repeats", type=click.IntRange(min=1), metavar="N", help="Of the paper's protocol.  [default: 30]")
@@ -43,7 +43,7 @@ def evaluate(
     lexicon: tuple[str, ...],
     method: tuple[str, ...],
     mode: tuple[str, ...],
-    text_column: str | None,
+    text_column: tuple[str, ...],
     label_column: str | None,
     group_column: str | None,
     out: str | None,

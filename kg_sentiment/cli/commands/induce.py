@@ -38,7 +38,7 @@ logger = logging.getLogger(__name__)
 def induce(
     posts: tuple[str, ...],
     out: Path,
-    text_column: str | None,
+    text_column: tuple[str, ...],
     label_column: str | None,
     label_map: str | None,
     **settings: Any,

@@ -24,7 +24,7 @@ def link(
     posts: tuple[str, ...],
     out: str | None,
     unlinked: str | None,
-    text_column: str | None,
+    text_column: tuple[str, ...],
     link_choice: LinkChoice,
     graph_choice: GraphChoice,
 ) -> None:

@@ -11,7 +11,7 @@ from kg_sentiment.cli.post_options import lexicon_option, posts_argument, schedu
 @text_column_option
 @scheduler_option
 def score(
-    posts: tuple[str, ...], lexicon: str, out: str | None, text_column: str | None, scheduler: str | None
+    posts: tuple[str, ...], lexicon: str, out: str | None, text_column: tuple[str, ...], scheduler: str | None
 ) -> None:
     """Score posts with a ready lexicon.
 

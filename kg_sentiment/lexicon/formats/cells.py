@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from statistics import fmean
 
 from kg_sentiment.errors import InputError
@@ -12,7 +12,6 @@ from kg_sentiment.lexicon.entries import Kind
 from kg_sentiment.tables.guard import FORMULA_START
 
 KINDS = {kind.value: kind for kind in Kind}
-SPREADSHEET_ERRORS = ("#NAME?", "#VALUE!", "#REF!", "#N/A")
 _POLARITIES = {
     **dict.fromkeys(("positive", "pos", "compound_pos", "+"), 1.0),
     **dict.fromkeys(("negative", "neg", "compound_neg"), -1.0),
@@ -51,7 +50,7 @@ def score_in(cell: str) -> float | None:
     return score_of_shares(cell.split(",")) if "," in cell else _POLARITIES.get(keyword_in(cell))
 
 
-def score_of_shares(cells: list[str]) -> float | None:
+def score_of_shares(cells: Sequence[str]) -> float | None:
     shares = [share for cell in cells if (share := number_in(cell)) is not None and 0 <= share <= 1]
     return round(shares[0] - shares[1], 6) if len(cells) == len(shares) == 3 else None
 

@@ -10,13 +10,12 @@ from kg_sentiment.lexicon.entries import Entry, kind_of
 from kg_sentiment.lexicon.formats import published
 from kg_sentiment.lexicon.formats.cells import mean_by_term, score_of_shares
 from kg_sentiment.lexicon.formats.contents import Contents
-from kg_sentiment.lexicon.formats.languages import language_of
-from kg_sentiment.lexicon.formats.native import BEYOND_EDITING, VERSION_KEY, read_as_written, read_settings, settings_of
+from kg_sentiment.lexicon.formats.grid import Grid
+from kg_sentiment.lexicon.formats.native import BEYOND_EDITING, VERSION_KEY, read_settings
 from kg_sentiment.lexicon.formats.sentistrength import is_sentistrength, read_sentistrength
 from kg_sentiment.lexicon.formats.table import read_entries, read_rows
 from kg_sentiment.tables.columns import list_columns
-from kg_sentiment.tables.detect import is_text
-from kg_sentiment.tables.grid import Grid
+from kg_sentiment.tables.detect import format_of
 from kg_sentiment.tables.source import Source
 
 logger = logging.getLogger(__name__)
@@ -61,7 +60,7 @@ def _word_lists_in(folder: Path) -> list[Path]:
 
 
 def _is_word_list(path: Path) -> bool:
-    return not re.search(r"(?m)^[^;\n].*[\t,; ][+\-]?[\d.]+\s*$", Source(path).head())
+    return not re.search(r"(?m)^[^;\n].*[\t,; ][+\-]?[\d.]+\s*$", Source(path).head)
 
 
 def _mal_scores(path: Path) -> dict[str, float]:
@@ -70,9 +69,7 @@ def _mal_scores(path: Path) -> dict[str, float]:
 
 def _read_file(path: Path) -> Contents:
     source = Source(path)
-    if lexicon := read_as_written(source):
-        return lexicon
-    head = source.head() if is_text(source) else ""
+    head = source.head if format_of(source) == "text" else ""
     if published.MPQA_ROW.search(head):
         return published.read_mpqa(source)
     if published.SENTIWORDNET_ROW.search(head):
@@ -87,7 +84,6 @@ def _read_file(path: Path) -> Contents:
 def _read_table(grid: Grid) -> Contents:
     stated = read_settings(grid)
     is_ours = stated.pop(VERSION_KEY, None) is not None
-    settings_of(stated, grid.name)
     entries = read_entries(grid, BEYOND_EDITING * stated.get("scale", float("inf")))
     if not entries:
         raise InputError(f"{grid.name} has a header and no terms.")
@@ -99,8 +95,14 @@ def _read_table(grid: Grid) -> Contents:
     if len(entries) >= 20 and all(entry.score > 0 for entry in entries):
         logger.warning("%s has no negative score. If its scale has a midpoint, subtract that first.", grid.name)
     stated = _settings_of_format(grid) | stated
-    stated.setdefault("language", language_of(entries))
+    stated.setdefault("language", _language_of(entries))
     return Contents(entries, stated)
+
+
+def _language_of(entries: list[Entry]) -> str:
+    """Arabic shows in the script. Any other table is taken for English, unless it states its language."""
+    sample = entries[:: len(entries) // 200 + 1]
+    return "ar" if sum(bool(re.search("[\u0621-\u064a]", entry.term)) for entry in sample) * 2 > len(sample) else "en"
 
 
 def _settings_of_format(grid: Grid) -> dict[str, Any]:

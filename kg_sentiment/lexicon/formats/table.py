@@ -1,15 +1,15 @@
 """Any table of terms and scores: our own, VADER's, AFINN's, NileULex, polarity shares, or one that a user made."""
 
-import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import compress, zip_longest
+from typing import Any
 
 from kg_sentiment.errors import InputError
 from kg_sentiment.lexicon.entries import SCORED_KINDS, Entry, Kind, kind_of
 from kg_sentiment.lexicon.formats.cells import (
     KINDS,
-    SPREADSHEET_ERRORS,
     bad_row,
     keyword_in,
     number_in,
@@ -18,10 +18,8 @@ from kg_sentiment.lexicon.formats.cells import (
     truth_in,
     unguarded,
 )
+from kg_sentiment.lexicon.formats.grid import TERM_AND_SCORE, Grid, is_comment, read_grid
 from kg_sentiment.tables.columns import distinct_names, list_columns, name_key
-from kg_sentiment.tables.detect import is_text
-from kg_sentiment.tables.grid import Grid, read_grid
-from kg_sentiment.tables.json_records import is_json
 from kg_sentiment.tables.layout import Row
 from kg_sentiment.tables.source import Source
 
@@ -32,8 +30,8 @@ _SCORE_NAMES = (
     *("scores", "strength", "rating", "label"),
 )
 _SHARE_NAMES = (("positive", "negative"), ("pos", "neg"), ("posscore", "negscore"))
+_NO_TERMS = {"", "#NAME?", "#VALUE!", "#REF!", "#N/A"}  # what a spreadsheet leaves of one
 _EXPECTED = "a term and its score in two cells, such as 'laggy' and '-2'"
-_TERM_AND_SCORE = re.compile(r"(\S.*?)[\s,;:=]+([+\-−]?\d?[.,]?\d+)")
 
 
 @dataclass
@@ -41,7 +39,7 @@ class Columns:
     """Which cell of a row holds what."""
 
     term: int
-    score: Callable[[Row], float | None]
+    scores: Sequence[int]
     kind: int | None = None
     pinned: int | None = None
     details: dict[str, int] = field(default_factory=dict)
@@ -49,49 +47,14 @@ class Columns:
 
 
 def read_rows(source: Source) -> Grid:
-    """The rows of a table, of a JSON object of scores, or of lines with a space before the score."""
-    if rows := _json_pairs(source):
-        return Grid(source.name, rows)
-    grid = read_grid(source, lambda cell: name_key(cell) in _TERM_NAMES)
-    if any(row.filled > 1 for row in grid.rows):
-        return grid
-    matches = [(row, None if is_comment(row) else _TERM_AND_SCORE.fullmatch(row.cell(0))) for row in grid.rows]
-    return Grid(grid.name, [Row(row.line, list(match.groups())) if match else row for row, match in matches], grid.unit)
-
-
-def _json_pairs(source: Source) -> list[Row]:
-    if not is_text(source) or not is_json(source.head(), source.suffix):
-        return []
-    text = source.text()
-    try:
-        scores = json.loads(re.sub(r"(?m)^(```|//).*", "", text))
-    except ValueError:
-        return []  # JSON Lines, or a fault that the table reader names
-    if not isinstance(scores, dict) or any(isinstance(score, dict | list) for score in scores.values()):
-        return []
-    keys = re.finditer(r'("(?:[^"\\]|\\.)*")\s*:\s*("(?:[^"\\]|\\.)*"|[^,}\s]+)', text)
-    rows, line, counted = [], 1, 0
-    for key in keys:
-        line, counted = line + text.count("\n", counted, key.start()), key.start()
-        rows.append(Row(line, [json.loads(key[1]), key[2].strip('"')]))
-    return rows
-
-
-def is_comment(row: Row) -> bool:
-    """A row that opens with "#" is a comment, unless it gives a hashtag or an emoticon its score."""
-    first = row.cells[0].lstrip()
-    if not first.startswith("#"):
-        return False
-    return first.startswith("# ") or (
-        row.filled == 1 and not _TERM_AND_SCORE.fullmatch(first) and not first[1:2].isalnum()
-    )
+    return read_grid(source, lambda cell: name_key(cell) in _TERM_NAMES)
 
 
 def read_entries(grid: Grid, largest: float = float("inf")) -> list[Entry]:
     """The entries of a table, with or without a header. A score beyond `largest` is taken for damage."""
-    rows = [row for row in grid.rows if not is_comment(row)]
+    rows = [row for row in grid.rows if "#" not in row.cells[0] or not is_comment(row)]
     columns, body = _find_columns(grid, rows)
-    entries = [_entry(grid, row, columns, largest) for row in body]
+    entries = _entries(grid, body, columns, largest)
     if not any(entry.score < 0 for entry in entries):
         _check_no_sign_is_missing(grid, body, entries)
     if len(entries) > 2 and re.fullmatch(r"(?i)(grand )?total:?|sum", entries[-1].term):
@@ -130,14 +93,14 @@ def _is_score(cell: str) -> bool:
 
 def _is_complete(row: Row, columns: Columns) -> bool:
     has_kind = columns.kind is not None and row.cell(columns.kind) in KINDS
-    return has_kind and columns.score(row) is not None
+    return has_kind and _score([row.cell(position) for position in columns.scores]) is not None
 
 
 def _is_title_or_header(row: Row) -> bool:
     """Whether a row above the first score is plainly no term whose score was mistyped or left out."""
     cells = [cell.strip() for cell in row.cells if cell.strip()]
     if len(cells) == 1:
-        match = _TERM_AND_SCORE.fullmatch(cells[0])
+        match = TERM_AND_SCORE.fullmatch(cells[0])
         return abs(number_in(match[2]) or 0) > 100 if match else not re.fullmatch("[a-z]+", cells[0])
     return not re.fullmatch(r"(?i)n/?a|nan|null|none|true|false|-?inf\w*|#.*|.{0,10}(?<!\w)[\d(].{0,4}", cells[1])
 
@@ -156,7 +119,7 @@ def _named_columns(row: Row) -> Columns | None:
         for position, name in enumerate(names)
         if position not in (term, *scores, kind, pinned) and row.cell(position)
     }
-    return Columns(term, _score_at(*scores), kind, pinned, details, len(row.cells))
+    return Columns(term, scores, kind, pinned, details, len(row.cells))
 
 
 def _unnamed_columns(grid: Grid, header: Row | None, body: Sequence[Row]) -> Columns:
@@ -166,7 +129,7 @@ def _unnamed_columns(grid: Grid, header: Row | None, body: Sequence[Row]) -> Col
         used = used[1:]  # row numbers
     scored = [position for position in used if sum(_is_score(row.cell(position)) for row in sample) * 2 > len(sample)]
     if len(used) == 4 and all(score_of_shares(row.cells[used[1] : used[3] + 1]) is not None for row in sample):
-        return Columns(used[0], lambda row: score_of_shares(row.cells[used[1] : used[3] + 1]))
+        return Columns(used[0], used[1:])
     if header and len(scored) > 1 and len(used) > 2:
         raise InputError(
             f"{grid.name} has several columns that could hold the score: "
@@ -175,41 +138,55 @@ def _unnamed_columns(grid: Grid, header: Row | None, body: Sequence[Row]) -> Col
     if header and any(name_key(cell) == "kind" for cell in header.cells):
         raise bad_row(grid.where(header), "\t".join(header.cells), "a header that names 'term' and 'score'")
     if scored == used[:1]:
-        return Columns(used[1], _score_at(used[0]))
+        return Columns(used[1], used[:1])
     if grid.separator == "," and (split := next((row for row in body if row.cell(used[1] + 1).isdecimal()), None)):
         raise bad_row(grid.where(split), ",".join(split.cells), "a decimal point, or quotes around a decimal comma")
-    return Columns(used[0], _score_at(scored[0] if header and scored and scored[0] != used[0] else used[1]))
+    return Columns(used[0], scored[:1] if header and scored and scored[0] != used[0] else used[1:2])
 
 
-def _score_at(position: int, negative_position: int | None = None) -> Callable[[Row], float | None]:
-    if negative_position is None:
-        return lambda row: score_in(row.cell(position))
-
-    def difference(row: Row) -> float | None:
-        positive, negative = number_in(row.cell(position)), number_in(row.cell(negative_position))
-        return None if positive is None or negative is None else round(positive - abs(negative), 6)
-
-    return difference
+def _score(cells: Sequence[str]) -> float | None:
+    """The score in one cell, the difference of two, or that of the first two of three shares."""
+    if len(cells) != 2:
+        return score_in(cells[0].strip()) if len(cells) == 1 else score_of_shares(cells)
+    positive, negative = map(number_in, cells)
+    return None if positive is None or negative is None else round(positive - abs(negative), 6)
 
 
-def _entry(grid: Grid, row: Row, columns: Columns, largest: float) -> Entry:
-    term, score = unguarded(row.cell(columns.term)), columns.score(row)
-    if "\xa0" in term:
-        term = term.replace("\xa0", " ")
-    stated_kind = "" if columns.kind is None else row.cell(columns.kind)
-    kind = (KINDS.get(stated_kind) or KINDS.get(keyword_in(stated_kind))) if stated_kind else kind_of(term)
-    if kind is None:
-        raise bad_row(grid.where(row), stated_kind, f"a kind, which is one of {', '.join(KINDS)}")
-    if score is None and kind not in (*SCORED_KINDS, Kind.BOOSTER) and row.filled == 2:
-        score = 0.0  # "never, , negator"
-    is_too_wide = columns.width is not None and len(row.cells) > columns.width and row.extent > columns.width
-    if not term or score is None or is_too_wide or term in SPREADSHEET_ERRORS:
-        raise bad_row(grid.where(row), (grid.separator or "\t").join(row.cells).strip(), _EXPECTED)
-    if abs(score) > largest:
-        raise bad_row(grid.where(row), f"{score:g}", "a score within the lexicon's scale (was it turned into a date?)")
-    mark = "" if columns.pinned is None else row.cell(columns.pinned)
-    pinned = truth_in(mark) if mark else False
-    if pinned is None:
-        raise bad_row(grid.where(row), mark, "'yes' or nothing in the column 'pinned'")
-    details = {name: unguarded(cell) for name, position in columns.details.items() if (cell := row.cell(position))}
-    return Entry(term, score, kind, pinned, details) if details else Entry(term, score, kind, pinned)
+def _entries(grid: Grid, rows: list[Row], columns: Columns, largest: float) -> list[Entry]:
+    """Every run loads a lexicon, so this works by column, and reads each distinct cell once."""
+    cells = list(zip_longest(*(row.cells for row in rows), fillvalue=""))
+
+    def column(position: int | None) -> Sequence[str]:
+        return cells[position] if position is not None and position < len(cells) else [""] * len(rows)
+
+    def parsed(values: Sequence[Any], parse: Callable[[Any], Any]) -> list[Any]:
+        return list(map({value: parse(value) for value in set(values)}.get, values))
+
+    def refuse(faults: Iterable[object], expected: str, position: int | None = None) -> None:
+        for row in compress(rows, faults):
+            found = (grid.separator or "\t").join(row.cells).strip() if position is None else row.cell(position)
+            raise bad_row(grid.where(row), found, expected)
+
+    terms = [unguarded(cell.strip()).replace("\xa0", " ") for cell in column(columns.term)]
+    stated = parsed(column(columns.kind), lambda cell: KINDS.get(keyword_in(cell)) if cell.strip() else "")
+    refuse((kind is None for kind in stated), f"a kind, which is one of {', '.join(KINDS)}", columns.kind)
+    kinds = [kind or kind_of(term) for kind, term in zip(stated, terms, strict=True)]
+    scores = parsed(list(zip(*map(column, columns.scores), strict=True)), _score)
+    for index in (index for index, score in enumerate(scores) if score is None):
+        if kinds[index] not in (*SCORED_KINDS, Kind.BOOSTER) and rows[index].filled == 2:
+            scores[index] = 0.0  # "never, , negator"
+    refuse((score is None or term in _NO_TERMS for term, score in zip(terms, scores, strict=True)), _EXPECTED)
+    for surplus in cells[columns.width or len(cells) :]:
+        refuse(map(str.strip, surplus), _EXPECTED)
+    refuse(
+        (abs(score) > largest for score in scores),
+        "a score within the scale (has it become a date?)",
+        columns.scores[0],
+    )
+    pins = parsed(column(columns.pinned), truth_in)
+    refuse((pin is None for pin in pins), "'yes' or nothing in the column 'pinned'", columns.pinned)
+    details = [
+        {name: unguarded(cell.strip()) for name, cell in zip(columns.details, row, strict=True) if cell.strip()}
+        for row in zip(*map(column, columns.details.values()), strict=True)
+    ]
+    return list(map(Entry, terms, scores, kinds, pins, *[details] * bool(details)))

@@ -1,8 +1,11 @@
 """Dates as tables hold them. Whether the day or the month comes first is decided once, from all the rows."""
 
 import logging
+import re
+from datetime import date, datetime
 
 import polars as pl
+from dateutil.parser import parse
 
 from kg_sentiment.errors import InputError
 from kg_sentiment.tables.columns import list_columns, name_key
@@ -11,26 +14,20 @@ logger = logging.getLogger(__name__)
 
 _DATE_NAMES = frozenset({"date", "day", "time", "datetime", "timestamp", "created", "createdat", "createdutc"})
 _DATE_SHARE = 0.9  # of a column's filled cells
-_TIME = r"(?i)[T ]+(?:at )?(\d{1,2}):\d\d(?::\d\d)?(?:[.,]\d+)? ?([ap]m)? ?(?:[a-z]{1,4})? ?(?:[+-]\d\d(?::?\d\d)?)?"
-_WEEKDAY = r"(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*"
-_EPOCH = r"^(\d{9,10})(?:\d{3})?(?:\.\d+)?$"  # seconds or milliseconds
-_YEAR, _SHORT, _NAME = r"(?:19|20)\d\d", r"\d\d?", "[A-Za-z]+"
-# Each shape of a day, with its marks turned into spaces, and how it is read. Only the last two can be misread.
-_PLAIN_SHAPES = {
-    f"{_YEAR} {_SHORT} {_SHORT}": "%Y %m %d",
-    rf"{_YEAR}[01]\d[0-3]\d": "%Y%m%d",
-    f"{_NAME} {_SHORT} {_YEAR}": "%B %d %Y",
-    f"{_SHORT} {_NAME} {_YEAR}": "%d %B %Y",
-    rf"{_SHORT} {_NAME} \d\d": "%d %B %y",
-}
-_ORDERED_SHAPES = {f"{_SHORT} {_SHORT} {_YEAR}": "{} %Y", rf"{_SHORT} {_SHORT} \d\d": "{} %y"}
-_ORDERS = {"day-first": "%d %m", "month-first": "%m %d"}
+_TIME = r"(?i)[T ]+(?:at )?([0-9]{1,2}):\d\d(?::\d\d)?(?:[.,]\d+)? ?([ap]m)? ?(?:[a-z]{1,4})? ?(?:[+-]\d\d(?::?\d\d)?)?"
+_EPOCH = r"^([0-9]{9,10})(?:\d{3})?(?:\.\d+)?$"  # seconds or milliseconds
+_SERIAL = r"^([2-6][0-9]{4}(?:\.[0-9]+)?)$"  # a spreadsheet's count of days
+_SERIAL_OF_EPOCH, _DAY_SECONDS = 25_569, 86_400
+_YEAR = r"(?:19|20)\d\d"
+_ORDERS = ("day-first", "month-first")
+_DEFAULTS = datetime(2000, 1, 1), datetime(2004, 3, 3)
 
 
 def days_and_hours(cells: pl.Series) -> pl.DataFrame:
     """Each cell's `day`, as text that is not yet read, and its `hour`. A time zone is left as it was written."""
     text = pl.col("cell").cast(pl.String).str.strip_chars()
-    seconds = text.str.extract(_EPOCH).cast(pl.Int64)
+    serial = (text.str.extract(_SERIAL).cast(pl.Float64) - _SERIAL_OF_EPOCH) * _DAY_SECONDS
+    seconds = pl.coalesce(text.str.extract(_EPOCH).cast(pl.Int64), serial.round().cast(pl.Int64))
     table = pl.DataFrame({"cell": cells}).select(cell=pl.coalesce(pl.from_epoch(seconds).cast(pl.String), text))
     table = table.with_columns(time=pl.col("cell").str.extract_groups(_TIME))
     hour, half = pl.col("time").struct[0].cast(pl.Int8), pl.col("time").struct[1].str.to_lowercase()
@@ -42,18 +39,21 @@ def days_and_hours(cells: pl.Series) -> pl.DataFrame:
 
 def readings(days: pl.Series) -> dict[str, pl.Series]:
     """The days as dates, under each order of day and month. What is no date is null."""
-    text = days.str.replace(_WEEKDAY, "").str.replace_all(r"(?:st|nd|rd|th)?[\s,./-]+", " ").str.strip_chars()
-    text = text.str.replace(r"([A-Za-z]{3})[A-Za-z]+", "$1")
+    distinct = days.drop_nulls().unique().to_list()
+    dates = {order: pl.Series([_read_day(day, order) for day in distinct], dtype=pl.Date) for order in _ORDERS}
+    return {order: days.replace_strict(distinct, dates[order], default=None).cast(pl.Date) for order in _ORDERS}
 
-    def read(order: str) -> pl.Series:
-        shapes = _PLAIN_SHAPES | {shape: form.format(order) for shape, form in _ORDERED_SHAPES.items()}
-        tried = (
-            pl.when(pl.first().str.contains(f"^{shape}$")).then(pl.first().str.to_date(form, strict=False))
-            for shape, form in shapes.items()
-        )
-        return text.to_frame().select(pl.coalesce(tried)).to_series()
 
-    return {name: read(order) for name, order in _ORDERS.items()}
+def _read_day(text: str, order: str) -> date | None:
+    leading = re.match(r"\D*(\d\d?)[\s./-]+\d\d?[\s./-]+\d", text)  # only such a date can be read in two ways
+    is_day_first = bool(leading) and order == "day-first"
+    try:
+        day, other = (parse(text, default=default, dayfirst=is_day_first, ignoretz=True) for default in _DEFAULTS)
+    except (ValueError, OverflowError):
+        return None
+    # The parser fills in what is missing, and swaps day and month where it must.
+    is_swapped = leading and int(leading[1]) != (day.day if is_day_first else day.month)
+    return day.date() if day == other and not is_swapped and re.match(_YEAR, str(day.year)) else None
 
 
 def read_days(days: pl.Series, order: str | None) -> pl.Series:
@@ -100,7 +100,7 @@ def find_date_column(sample: pl.DataFrame) -> str | None:
 
     found = [cells.name for cells in sample if may_hold_dates(cells) and date_share(cells) >= _DATE_SHARE]
     named = [name for name in found if name_key(name) in _DATE_NAMES]
-    if len(candidates := named or found) > 1:
+    if len(candidates := [name for name in named if name == "date"] or named or found) > 1:
         logger.info(f"The columns {list_columns(candidates)} all hold dates. For a trend, name one with --date-column.")
         return None
     return candidates[0] if candidates else None

@@ -1,0 +1,97 @@
+"""Values within nested records, and the plain text that they hold."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from kg_sentiment.tables.columns import name_key
+
+Record = dict[str, Any]
+PLACEHOLDER = r"(?i)^\[ ?(?:deleted|removed)(?: (?:by|in) [^\]]*)? ?\]$"  # what Reddit leaves of a post
+_TYPES = {frozenset({bool}): pl.Boolean, frozenset({int}): pl.Int64, frozenset({float}): pl.Float64}
+
+
+class Field(NamedTuple):
+    """A column or a dotted path, and how its value becomes text."""
+
+    path: str
+    as_text: Callable[[Any], str] = str
+
+
+def value_at(value: Any, path: str) -> Any:
+    """The value at a dotted path, or None. The path may lead into JSON text.
+
+    >>> value_at({"a": '{"b": [{"c": 1}]}'}, "a.b.0.c")
+    1
+    """
+    head, dot, rest = path.partition(".")
+    if isinstance(value, str) and value.startswith(("{", "[")):
+        value = _parsed(value)
+    if isinstance(value, dict):
+        if path in value or head not in value:
+            return value.get(path, value.get(name_key(path)))
+        return value_at(value[head], rest)
+    if isinstance(value, list) and head.isdecimal() and int(head) < len(value):
+        return value_at(value[int(head)], rest) if dot else value[int(head)]
+    return None
+
+
+def paths_in(value: Any, start: str) -> list[str]:
+    """The dotted path to each string within an object, or within the JSON text of one."""
+    if isinstance(value, str) and not isinstance(value := _parsed(value), dict | list):
+        return [start]
+    return [path for key in value for path in paths_in(value[key], f"{start}.{key}")] if isinstance(value, dict) else []
+
+
+def joined_text(parts: Sequence[Sequence[Field]], record: Record) -> str | None:
+    """The parts as paragraphs. Each is the first of its fields that holds text."""
+    texts = []
+    for fields in parts:
+        for path, as_text in fields:
+            if (value := value_at(record, path)) not in (None, "") and not isinstance(value, dict):
+                texts.append(as_text(value))
+                break
+    return "\n\n".join(text for text in texts if text and not re.match(PLACEHOLDER, text)) or None
+
+
+def html_text(html: str) -> str:
+    """
+    >>> html_text('<p>Fish &amp; <a href="http://x.org">chips</a></p><p>and<br>peas</p>').split("\\n")
+    ['Fish & chips', 'and', 'peas']
+    """
+    from selectolax.lexbor import LexborHTMLParser
+
+    tree = LexborHTMLParser(re.sub(r"(?i)<(br|/p|/div|/li|/h\d|/td|/blockquote)\b", r"\n\g<0>", str(html)))
+    tree.strip_tags(["script", "style"])
+    return tree.text().strip()
+
+
+def segments_text(value: Any) -> str:
+    """Text that is held in segments, each a string or an object with a `text`."""
+    if isinstance(value, dict):
+        return segments_text(value.get("text") or value.get("takeoutSegments") or "")
+    if isinstance(value, str) and value.startswith('{"') and isinstance(segments := _parsed(f"[{value}]"), list):
+        value = segments
+    return "".join(map(segments_text, value)) if isinstance(value, list) else str(value)
+
+
+def json_column(name: str, cells: list[Any]) -> pl.Series:
+    """Numbers and truth values keep their type. Nested values, and columns of mixed types, become JSON text."""
+    types = frozenset(map(type, cells)) - {type(None)}
+    largest = max(abs(cell) for cell in cells if type(cell) is int) if int in types else 0
+    if not types or (types in _TYPES and largest < 1 << 63) or (types == {int, float} and largest < 1 << 53):
+        return pl.Series(name, cells, _TYPES.get(types, pl.Float64) if types else pl.Null, strict=False)
+    cells = [cell if cell is None or type(cell) is str else json.dumps(cell, ensure_ascii=False) for cell in cells]
+    # X cuts posts in the middle of an emoji, and half of one has no UTF-8 form.
+    cells = [cell if cell is None or cell.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", cell) for cell in cells]
+    return pl.Series(name, cells, pl.String)
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return text
