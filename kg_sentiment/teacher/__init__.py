@@ -1,6 +1,17 @@
 """Transformers that read a sample of the posts, for a lexicon to learn from, and judge what is said of a target."""
 
-from kg_sentiment.teacher.base import NEGATIVE, NEUTRAL, POSITIVE, Readings, Teacher
 from kg_sentiment.teacher.loading import load_teacher
+from kg_sentiment.teacher.targets import TOWARDS_CHARACTERS, judge_targets, target_sentiment
+from kg_sentiment.teacher.teacher import NEGATIVE, NEUTRAL, POSITIVE, Readings, Teacher
 
-__all__ = ["NEGATIVE", "NEUTRAL", "POSITIVE", "Readings", "Teacher", "load_teacher"]
+__all__ = [
+    "NEGATIVE",
+    "NEUTRAL",
+    "POSITIVE",
+    "TOWARDS_CHARACTERS",
+    "Readings",
+    "Teacher",
+    "judge_targets",
+    "load_teacher",
+    "target_sentiment",
+]

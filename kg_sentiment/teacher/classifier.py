@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from kg_sentiment.errors import InputError, MissingExtraError
-from kg_sentiment.teacher.base import NEGATIVE, NEUTRAL, POSITIVE, Teacher
 from kg_sentiment.teacher.passages import Passage
+from kg_sentiment.teacher.teacher import NEGATIVE, NEUTRAL, POSITIVE, Model
 
 _CLASS_PATTERNS = {NEGATIVE: r"(?<![a-z])neg", NEUTRAL: r"(?<![a-z])(neu|mixed)", POSITIVE: r"(?<![a-z])pos"}
 _RATING = re.compile(r"(?:label_)?(-?\d+)(?: ?stars?)?")
@@ -21,7 +21,7 @@ _UNSURE_LOGIT = 1.0
 
 
 @dataclass(frozen=True)
-class ClassifierTeacher(Teacher):
+class Classifier(Model):
     """The classifier of this name or folder. It knows no targets, so it judges each by the clause that holds it."""
 
     name: str

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from kg_sentiment.teacher.base import Teacher
-from kg_sentiment.teacher.classifier import ClassifierTeacher
-from kg_sentiment.teacher.minilm import MODEL_FILE, EnglishTeacher, MultilingualTeacher
+from kg_sentiment.teacher.classifier import Classifier
+from kg_sentiment.teacher.minilm import MODEL_FILE, EnglishModel, MultilingualModel
+from kg_sentiment.teacher.teacher import Teacher
 from kg_sentiment.text import ENGLISH, Language
 
 
@@ -20,11 +20,15 @@ def load_teacher(name: str | os.PathLike[str] | Teacher | None = "auto", languag
     """
     if name is None or isinstance(name, Teacher):
         return name
-    english, multilingual = EnglishTeacher(), MultilingualTeacher()
-    named = {teacher.name: teacher for teacher in (english, multilingual)}
-    choices = {**named, "auto": english if Language.of(language).tag == ENGLISH.tag else multilingual, "none": None}
-    if isinstance(name, str) and name.lower() in choices:
-        return choices[name.lower()]
+    keyword = name.lower() if isinstance(name, str) else None
+    if keyword == "none":
+        return None
+    if keyword == "auto":
+        keyword = EnglishModel.name if Language.of(language).tag == ENGLISH.tag else MultilingualModel.name
+    if keyword == EnglishModel.name:
+        return Teacher(EnglishModel())
+    if keyword == MultilingualModel.name:
+        return Teacher(MultilingualModel())
     if Path(name, MODEL_FILE).is_file():
-        return EnglishTeacher(os.fspath(name), Path(name).resolve())
-    return ClassifierTeacher(os.fspath(name))
+        return Teacher(EnglishModel(os.fspath(name), Path(name).resolve()))
+    return Teacher(Classifier(os.fspath(name)))

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from kg_sentiment.errors import KgSentimentError
-from kg_sentiment.teacher.base import Teacher
 from kg_sentiment.teacher.passages import Passage
+from kg_sentiment.teacher.teacher import Model
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
@@ -39,7 +39,7 @@ _REWRITES = {
 }
 
 
-class MiniLmTeacher(Teacher):
+class MiniLm(Model):
     """A graph from `encoder.build_model`, run by ONNX Runtime. One pass reads a passage and all its targets."""
 
     @abstractmethod
@@ -58,7 +58,7 @@ class MiniLmTeacher(Teacher):
 
 
 @dataclass(frozen=True)
-class EnglishTeacher(MiniLmTeacher):
+class EnglishModel(MiniLm):
     """The fine-tuned model that ships with the package, or another that recipes/teacher wrote to `folder`."""
 
     name: str = "built-in"
@@ -71,7 +71,7 @@ class EnglishTeacher(MiniLmTeacher):
 
 
 @dataclass(frozen=True)
-class MultilingualTeacher(MiniLmTeacher):
+class MultilingualModel(MiniLm):
     """An encoder that gives translations the same vector, so that heads fitted on English serve 50 languages."""
 
     name: str = "multilingual"
@@ -116,8 +116,8 @@ def _multilingual_file(name: str) -> str:
 
 
 @cache
-def _start(teacher: MiniLmTeacher) -> tuple["Tokenizer", Any]:
-    """Return the teacher's tokenizer and inference session, which all threads share."""
+def _start(model: MiniLm) -> tuple["Tokenizer", Any]:
+    """Return the model's tokenizer and inference session, which all threads share."""
     # ONNX Runtime reports to its maker unless this is set before it starts. The call covers Windows' own tracing.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
@@ -127,5 +127,5 @@ def _start(teacher: MiniLmTeacher) -> tuple["Tokenizer", Any]:
     options.intra_op_num_threads = 1  # Each core is given whole posts instead.
     # Higher levels fuse the residual into the normalisation, with a kernel that takes three times as long.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-    tokenizer, model = teacher.load()
-    return tokenizer, onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+    tokenizer, graph = model.load()
+    return tokenizer, onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])

@@ -47,13 +47,13 @@ def parse(source: str, marked: str) -> Row:
     return Row(source, marked, label, targets)
 
 
-def synthetic_rows(rng: random.Random) -> dict[str, list[Row]]:
+def synthetic_rows(rng: random.Random) -> list[Row]:
     """Return the distinct rows of each kind."""
-    sources = {}
+    rows = []
     for kind, settings in GRAMMAR["kinds"].items():
         mirrored = choices(settings.get("mirrored", ""))
         mirrors = [SIGN.sub(lambda sign: "-" if sign[0] == "+" else "+", template) for template in mirrored]
         templates = rng.choices(choices(settings.get("plain", "")) + mirrored + mirrors, k=settings["rows"])
         texts = dict.fromkeys(expand(template + " {ending}", rng) for template in templates)
-        sources[f"synthetic {kind}"] = [parse(f"synthetic {kind}", text) for text in texts]
-    return sources
+        rows += [parse(f"synthetic {kind}", text) for text in texts]
+    return rows

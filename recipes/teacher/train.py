@@ -20,11 +20,12 @@ from pathlib import Path
 import numpy as np
 import torch
 from network import Network
-from rows import Row, read_rows, swap_names
+from rows import NEGATIVE, POSITIVE, Row, measured_texts, read_rows, swap_names, text_key
 from sklearn.metrics import f1_score
+from synthetic import synthetic_rows
 from tokenizers import Tokenizer
 from torch.nn.functional import cross_entropy
-from vocabulary import build_tokenizer, token_priors
+from vocabulary import build_tokenizer, distant_posts, token_priors
 
 MAX_TOKENS = 128
 BATCH_TOKENS = 520
@@ -46,7 +47,15 @@ RATES = {1: (1.0, 0.6), 2: (0.6, 0.0)}
 # For each stage: how many times a source is read, if not once.
 PASSES = {
     1: {"semeval2015-2016": 0.7, "app-reviews": 0.55, "sxsw": 0.3, "self-driving": 0.4, "reddit-goemotions": 0.7},
-}
+    2: {
+        "semeval2015-2016": 0.4, "app-reviews": 0.4, "sxsw": 0.08, "self-driving": 0.12, "reddit-goemotions": 0.4,
+        "nyt-editorials": 0.6, "github": 0.7, "digg": 0.5, "myspace": 0.4, "bbc-forum": 0.4, "dong2014": 0.4,
+        "election2017": 0.7, "mams": 0.7, "newsmtsc-rw": 0.5, "sentfin": 0.7, "twitter2015": 0.5,
+    },
+}  # fmt: skip
+DISTANT, DISTANT_ROWS, DISTANT_CHARACTERS = "emoticons", 5000, 100
+# An emoticon tells the side of a post, and next to nothing of whether it is neutral.
+DISTANT_OFFSETS = np.array([0, -3, 0])
 
 
 @dataclass
@@ -160,6 +169,15 @@ def stage_rows(sources: dict[str, list[Row]], stage: int, rng: random.Random) ->
     return swap_names(rows, rng)
 
 
+def distant_rows(data: Path, rng: random.Random) -> list[Row]:
+    """Draw short tweets that an emoticon labels. They show what people are glad or sorry about without saying so."""
+    rows, measured = [], measured_texts(data)
+    for label, posts in zip((NEGATIVE, POSITIVE), distant_posts(data), strict=True):
+        usable = [post for post in posts if 20 < len(post) < DISTANT_CHARACTERS and text_key(post) not in measured]
+        rows += [Row(DISTANT, post, label) for post in rng.sample(usable, DISTANT_ROWS // 2)]
+    return rows
+
+
 def train(data: Path, work: Path, stage: int) -> None:
     """Run one stage, and save the network in `work` as it goes."""
     torch.manual_seed(stage)
@@ -174,7 +192,10 @@ def train(data: Path, work: Path, stage: int) -> None:
     tokenizer.enable_truncation(MAX_TOKENS)
     sources = read_rows(data)
     rows = stage_rows(sources, stage, rng)
+    if stage == 2:
+        rows += [*synthetic_rows(rng), *distant_rows(data, rng)]
     offsets = class_offsets(rows)
+    offsets[0][DISTANT] = DISTANT_OFFSETS
     batches = make_batches(rows, tokenizer, rng)
     steps = len(batches) // BATCHES_PER_STEP
     print(f"{len(rows)} rows, {sum(batch.tokens.numel() for batch in batches)} tokens, {steps} steps", flush=True)
