@@ -27,6 +27,7 @@ TARGETS_DECIDE_POST = {
 }
 # The targets of these sets are names, few of them and often repeated, so a model could learn who is liked.
 NAME_SWAP_SHARES = {"semeval2015-2016": 0.5, "semeval2016-topics": 0.5, "dong2014": 0.3, "newsmtsc-rw": 0.3}
+ADDRESSED_SHARE, HANDLE = 0.25, "@someone"
 # Each replacement is as long as its placeholder, so offsets hold.
 PLACEHOLDERS = {"-LRB-": "(    ", "-RRB-": ")    ", "{link}": "      ", "[NAME]": " Alex ", "\ufffd": " "}
 
@@ -122,3 +123,14 @@ def swap_names(rows: list[Row], rng: random.Random) -> list[Row]:
         return replace(row, text=text, targets=[replace(target, end=target.start + len(name))])
 
     return [swap(row) for row in rows]
+
+
+def address_reviews(rows: list[Row], rng: random.Random) -> list[Row]:
+    """Open some reviews with a handle as their target: that is how people write to a company."""
+
+    def address(row: Row) -> Row:
+        if row.source != "app-reviews" or row.label is None or rng.random() >= ADDRESSED_SHARE:
+            return row
+        return replace(row, text=f"{HANDLE} {row.text}", targets=[Target(0, len(HANDLE), row.label)])
+
+    return [address(row) for row in rows]

@@ -20,7 +20,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from network import Network
-from rows import NEGATIVE, POSITIVE, Row, measured_texts, read_rows, swap_names, text_key
+from rows import NEGATIVE, POSITIVE, Row, address_reviews, measured_texts, read_rows, swap_names, text_key
 from sklearn.metrics import f1_score
 from synthetic import synthetic_rows
 from tokenizers import Tokenizer
@@ -193,7 +193,7 @@ def train(data: Path, work: Path, stage: int) -> None:
     sources = read_rows(data)
     rows = stage_rows(sources, stage, rng)
     if stage == 2:
-        rows += [*synthetic_rows(rng), *distant_rows(data, rng)]
+        rows = [*address_reviews(rows, rng), *synthetic_rows(rng), *distant_rows(data, rng)]
     offsets = class_offsets(rows)
     offsets[0][DISTANT] = DISTANT_OFFSETS
     batches = make_batches(rows, tokenizer, rng)
