@@ -14,7 +14,7 @@ from word_vectors import pretrained_vectors
 from kg_sentiment.induce.estimator import LexiconInducer
 from kg_sentiment.induce.labels import marker_lexicon
 from kg_sentiment.lexicon import Entry, Kind, Lexicon, Settings, kind_of
-from kg_sentiment.lexicon.builtin import packaged_entries
+from kg_sentiment.lexicon.builtin import listed_entries, vader_entries
 from kg_sentiment.lexicon.emoji import emoji_entries, vote_entries
 from kg_sentiment.lexicon.function_words import function_words
 from kg_sentiment.lexicon.scoring import NEGATED
@@ -45,8 +45,8 @@ IDIOMS = {
 
 def seed_scores() -> dict[str, float]:
     """VADER and AFINN on one scale: the mean where both have a term."""
-    afinn = {e.term: 0.85 * e.score for e in packaged_entries("afinn", "data/AFINN-en-165.txt")}
-    vader = {e.term: e.score for e in packaged_entries("vaderSentiment", "vader_lexicon.txt")}
+    afinn = {e.term: 0.85 * e.score for e in listed_entries(TARGET.with_name("afinn") / "AFINN-en-165.txt")}
+    vader = {e.term: e.score for e in vader_entries()}
     dictionary = set(DICTIONARY.read_text().split())
 
     def is_misleading(term: str) -> bool:

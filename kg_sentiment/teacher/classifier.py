@@ -9,12 +9,11 @@ from typing import Any
 import numpy as np
 
 from kg_sentiment.errors import InputError, MissingExtraError
-from kg_sentiment.teacher.passages import Passage
+from kg_sentiment.teacher.passages import Passage, clause_around
 from kg_sentiment.teacher.teacher import NEGATIVE, NEUTRAL, POSITIVE, Model
 
 _CLASS_PATTERNS = {NEGATIVE: r"(?<![a-z])neg", NEUTRAL: r"(?<![a-z])(neu|mixed)", POSITIVE: r"(?<![a-z])pos"}
 _RATING = re.compile(r"(?:label_)?(-?\d+)(?: ?stars?)?")
-_CLAUSE_BREAK = re.compile(r"[.!?;]\s|\n|\s(?:but|unlike|whereas|while|although|though)\s", re.IGNORECASE)
 _MOST_TOKENS = 512
 # A model with no neutral class is taken to mean neutral when its odds for the likelier side are below about e^2 to 1.
 _UNSURE_LOGIT = 1.0
@@ -39,16 +38,6 @@ class Classifier(Model):
         limit = min(tokenizer.model_max_length, _MOST_TOKENS)
         logits = model(**tokenizer(text, truncation=True, max_length=limit, return_tensors="pt")).logits
         return merge_classes(logits[0].numpy(), classes)
-
-
-def clause_around(text: str, start: int, end: int) -> str:
-    """Return the clause that holds `text[start:end]`.
-
-    >>> clause_around("Fine room but the bed sags. Pity.", 18, 21)
-    'the bed sags'
-    """
-    before, after = [found.end() for found in _CLAUSE_BREAK.finditer(text, 0, start)], _CLAUSE_BREAK.search(text, end)
-    return text[max(before, default=0) : after.start() if after else len(text)]
 
 
 def label_classes(labels: Sequence[str]) -> np.ndarray | None:

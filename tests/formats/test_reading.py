@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 import random
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 
 from kg_sentiment.errors import InputError
 from kg_sentiment.lexicon import Entry, Kind, Lexicon, Settings
-from kg_sentiment.lexicon.builtin import packaged_entries
+from kg_sentiment.lexicon.builtin import listed_entries
 
 SCORES = {"laggy": -2.5, "fed up": -2.0, "#win": 1.25, "café": 0.5}
 TSV = "laggy\t-2.5\nfed up\t-2\n#win\t1.25\ncafé\t0.5\n"
@@ -197,8 +198,8 @@ def test_the_default_lexicon_survives_our_format(tmp_path):
     ("package", "name", "scale"), [("vaderSentiment", "vader_lexicon.txt", 4), ("afinn", "data/AFINN-en-165.txt", 5)]
 )
 def test_the_files_of_vader_and_afinn(package, name, scale):
-    lexicon = Lexicon.load(f"{__import__(package).__path__[0]}/{name}")
-    assert {entry[:2] for entry in packaged_entries(package, name)} <= {entry[:2] for entry in lexicon}
+    lexicon = Lexicon.load(path := Path(__import__(package).__path__[0], name))
+    assert {entry[:2] for entry in listed_entries(path)} <= {entry[:2] for entry in lexicon}
     assert (lexicon.settings.scale, lexicon.settings.integer) == (scale, scale == 5)
 
 
