@@ -30,6 +30,7 @@ _OPTIONS: tuple[Callable[..., Any], ...] = (
     ),
     group_column_option("For sentiment by group."),
     click.option("--roll-up", metavar="PROPERTY", help="Sum up the entities by a property, such as dbo:party."),
+    click.option("--count-once", is_flag=True, help="Count a post and its repeats or retweets as one."),
     scheduler_option,
     link_options,
     graph_options(),
@@ -55,6 +56,7 @@ def run_into_folder(
     date_order: str | None,
     group_column: str | None,
     roll_up: str | None,
+    count_once: bool,
     scheduler: str | None,
     link_choice: LinkChoice,
     graph_choice: GraphChoice,
@@ -71,7 +73,7 @@ def run_into_folder(
         raise SettingError(f"A roll-up by {roll_up} needs a graph. Give --graph.")
     with connect(scheduler) as client:
         stream = stream_files(posts, text_column, client)
-        slicing = Slicing(date_column, group_column, date_order).checked(stream)
+        slicing = Slicing(date_column, group_column, date_order, count_once).checked(stream)
         settings = {**vars(slicing), "roll_up": roll_up, **link_choice.settings}
         folder = run_folder(Path(out), str(click.get_current_context().command.name), settings, input_files())
         folder.check()

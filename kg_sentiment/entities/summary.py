@@ -7,13 +7,13 @@ import polars as pl
 from kg_sentiment.entities.figures import COUNTS, FIGURES, REPEATS, roll_up, rounded, sentiment_by
 from kg_sentiment.entities.smoothing import smoothed
 from kg_sentiment.errors import SettingError
-from kg_sentiment.graph import Graph, local_name
+from kg_sentiment.graph import Graph
 from kg_sentiment.graph.results import Pair
 from kg_sentiment.linking import Entity
 from kg_sentiment.linking.entities import labels_of
 
 SEPARATOR = "; "
-_MOST_NAMES = 8
+_MOST_NAMES, _MOST_MEMBERS = 8, 100
 
 
 def entity_table(
@@ -36,7 +36,7 @@ def entity_table(
     described = {
         "iri": [entity.iri for entity in found],
         "label": [entity.label for entity in found],
-        "subtypes": [SEPARATOR.join(dict.fromkeys(map(local_name, entity.subtypes))) for entity in found],
+        "subtypes": [SEPARATOR.join(dict.fromkeys(entity.subtype_names)) for entity in found],
     }
     rows = rows.hstack(pl.DataFrame(described, dict.fromkeys(described, pl.String)))
     rows = rows.with_columns(in_graph=pl.Series([entity.in_graph for entity in found], dtype=pl.Boolean))
@@ -69,5 +69,11 @@ def by_property(table: pl.DataFrame, graph: Graph | None, predicate: str) -> pl.
 
 
 def _roll_up(rows: pl.DataFrame, *keys: str) -> pl.DataFrame:
+    """The totals, with each row's `members` and those of them that also stand in another row (`shared_members`)."""
+    rows = rows.sort("posts", "iri", descending=[True, False]).with_columns(is_shared=pl.len().over("iri") > 1)
+    members = rows.group_by(keys).agg(
+        members=pl.col("label").head(_MOST_MEMBERS).str.join(SEPARATOR),
+        shared_members=pl.col("label").filter("is_shared").head(_MOST_MEMBERS).str.join(SEPARATOR),
+    )
     totals = roll_up(rows, *keys).select(keys[0], "entities", *COUNTS, *FIGURES, *keys[1:], *REPEATS)
-    return totals.sort("posts", *keys, descending=[True, *[False] * len(keys)])
+    return totals.join(members, keys).sort("posts", *keys, descending=[True, *[False] * len(keys)])

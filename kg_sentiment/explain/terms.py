@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import Any
-
-import numpy as np
 
 from kg_sentiment.adapt.pipeline import Adaptation
 from kg_sentiment.errors import InputError
@@ -12,11 +11,11 @@ from kg_sentiment.explain.base import Explanation, changes_of
 from kg_sentiment.lexicon import Entry, Kind, Lexicon
 from kg_sentiment.report import charts
 from kg_sentiment.report.circles import circles_of, frame_of
+from kg_sentiment.report.examples import EXAMPLES_A_TERM, Example, term_examples
 from kg_sentiment.report.making import adaptation_of, lexicon_of
 from kg_sentiment.report.rendering import Figure, counted, macro, signed
 from kg_sentiment.report.terms import circle_names
 from kg_sentiment.runs import layout
-from kg_sentiment.runs.examples import EXAMPLES_A_TERM, Example, Examples
 from kg_sentiment.runs.run import Run
 from kg_sentiment.stream import Chunk, stream_texts
 from kg_sentiment.text import Language, Posts
@@ -131,12 +130,7 @@ def _chunks(model: Any, posts: Posts | None, language: Language) -> Iterator[Chu
 
 def _examples(lexicon: Lexicon, entry: Entry, chunks: Iterator[Chunk]) -> list[Example]:
     """From the first chunks that hold enough."""
-    position, drawn, found = lexicon.entries.index(entry), None, []
-    for chunk in chunks:
-        examples = Examples.of(
-            lexicon.read(chunk.corpus), chunk.corpus.fingerprints(), np.arange(len(lexicon)) == position
-        )
-        drawn = examples if drawn is None else drawn + examples
-        if len(found := drawn.by_entry([position])[position]) == EXAMPLES_A_TERM:
-            break
-    return found
+    position = lexicon.entries.index(entry)
+    readings = (lexicon.read(lexicon.tokenize(chunk.texts)) for chunk in chunks)
+    found = chain.from_iterable(term_examples(reading, [position])[position] for reading in readings)
+    return list(islice(found, EXAMPLES_A_TERM))

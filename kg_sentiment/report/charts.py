@@ -9,8 +9,10 @@ from kg_sentiment.lexicon import Lexicon
 from kg_sentiment.report.circles import Circle, Frame
 from kg_sentiment.report.relations import Relation, in_words
 from kg_sentiment.report.rendering import Figure, macro
+from kg_sentiment.runs.slices import PERIODS
 
-_SHIFT_TERMS, _CLOUD_TERMS, _NET_ROWS, _TICKS = 20, 44, 100, 4
+MOST_ROWS = 100
+_SHIFT_TERMS, _CLOUD_TERMS, _TICKS = 20, 44, 4
 _PERIOD_FORMATS = {"hour": "%d %b %H:00", "day": "%d %b %Y", "week": "%d %b %Y", "month": "%b %Y", "year": "%Y"}
 
 
@@ -67,22 +69,30 @@ def cloud(terms: pl.DataFrame, lexicon: Lexicon) -> Figure:
 
 def intervals(title: str, heading: str, table: pl.DataFrame) -> Figure:
     """The net sentiment of the first rows, each named by its first column, with its interval."""
-    shown = table.head(_NET_ROWS).select(
-        pl.first().alias("name"), "posts", "net_sentiment", "net_low", "net_high", pl.col("^subtypes$")
-    )
-    rows = [row | {"subtypes": in_words(row.get("subtypes", ""))} for row in shown.to_dicts()]
+    rows = table.head(MOST_ROWS).with_columns(name=pl.first()).to_dicts()
+    rows = [row | {"subtypes": in_words(row.get("subtypes", ""))} for row in rows]
     return _figure(title, "intervals", heading, rows, len(table))
 
 
+def period_name(period: str) -> pl.Expr:
+    return pl.col(period).dt.strftime(_PERIOD_FORMATS[period]).str.strip_chars_start("0")
+
+
 def trend(table: pl.DataFrame) -> Figure:
-    """Net sentiment by period, from `by_date`. Places are shares of the plot's width and height."""
+    """Net sentiment by period, from `by_date`. Places are shares of the plot's width and height.
+
+    The line joins the periods of one `run`, in which none is missing.
+    """
     period = table.columns[0]
     top = math.ceil(max(*table["net_high"], 0.1) * 4) / 4
     bottom = math.floor(min(*table["net_low"], -0.1) * 4) / 4
     time = pl.first().cast(pl.Datetime).dt.epoch("s")
-    margin = 0.5 / len(table)
+    first, last = table[period][0], table[period][-1]
+    slots = len(pl.datetime_range(first, last, PERIODS[period], eager=True))  # the periods with no posts too
+    margin = 0.5 / slots
     rows = table.with_columns(
-        name=pl.first().dt.strftime(_PERIOD_FORMATS[period]).str.strip_chars_start("0"),
+        name=period_name(period),
+        run=(pl.first() != pl.first().shift().dt.offset_by(PERIODS[period])).fill_null(False).cum_sum(),
         x=(margin + (1 - 2 * margin) * (time - time.min()) / (time.max() - time.min())).fill_nan(0.5),
         volume=pl.col("posts") / pl.col("posts").max(),
         **{place: (top - pl.col(f"net_{place}")) / (top - bottom) for place in ("low", "high", "sentiment")},
@@ -94,7 +104,7 @@ def trend(table: pl.DataFrame) -> Figure:
     for row in rows:
         if row["x"] - ticks[-1]["x"] >= 1 / _TICKS:
             ticks.append(row)
-    return _figure(f"Net sentiment by {period}", "trend", period, rows, levels, ticks)
+    return _figure(f"Net sentiment by {period}", "trend", period, rows, levels, ticks, slots)
 
 
 def relations(found: Sequence[Relation]) -> Figure:

@@ -53,6 +53,7 @@ def make_report(
     date_order: str | None = None,
     graph: Any = None,
     roll_up: str | None = None,
+    count_once: bool = False,
     title: str = "your posts",
 ) -> Report:
     """Score posts, and report on them.
@@ -65,6 +66,7 @@ def make_report(
         date_order: "day-first" or "month-first", for dates such as 01/02/2024.
         graph: For the entities of a frozen lexicon's report. An adapter brings its own.
         roll_up: A property of the graph by which to sum up the entities, such as "dbo:party".
+        count_once: Whether a post and its repeats count as one in every figure.
 
     >>> report = make_report({"late": -2, "smooth": 2}, ["late", "smooth", "late again"], groups=["a", "b", "a"])
     >>> report.tables["by_group"]["group", "net_sentiment"].rows()
@@ -73,7 +75,7 @@ def make_report(
     if date_order not in _DATE_ORDERS:
         raise SettingError(f"The date order is {date_order!r}; use day-first or month-first.")
     stream = _stream(posts, {"date": dates, "group": groups})
-    slicing = Slicing(None if dates is None else "date", None if groups is None else "group", date_order)
+    slicing = Slicing(None if dates is None else "date", None if groups is None else "group", date_order, count_once)
     adaptation = adaptation_of(model)
     if adaptation is None:
         links = None if graph is None else Linker(graph).link_corpus(stream)

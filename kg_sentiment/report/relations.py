@@ -12,12 +12,12 @@ import polars as pl
 from kg_sentiment.adapt.pipeline import Adaptation
 from kg_sentiment.entities import shared_posts
 from kg_sentiment.errors import KgSentimentError
-from kg_sentiment.graph import Graph, RankedPath, local_name
+from kg_sentiment.graph import Graph, RankedPath
 from kg_sentiment.linking.entities import labels_of
 
 logger = logging.getLogger(__name__)
 
-_SHOWN_PAIRS, _TRIED_PAIRS, _SHOWN_PATHS = 6, 12, 3
+_SHOWN_PAIRS, _TRIED_PAIRS, _SHOWN_PATHS, _RANKED_PATHS = 6, 12, 3, 20
 _PAIRED_ENTITIES = 1000  # the most frequent, so that a post with a long list of names costs little
 _MOST_LISTED = 300  # paths fetched for one pair; an endpoint is asked about every node on them
 
@@ -41,17 +41,19 @@ class Relation:
 
 def in_words(name: str) -> str:
     """
-    >>> in_words("hubAirport"), in_words("AdministrativeRegion"), in_words("NCAATeam")
-    ('hub airport', 'Administrative region', 'NCAATeam')
+    >>> in_words("hubAirport"), in_words("AdministrativeRegion"), in_words("NCAATeam"), in_words("commander1Label")
+    ('hub airport', 'Administrative region', 'NCAATeam', 'commander')
     """
+    name = re.sub(r"(?<=[a-z]{2})\d{1,2}(?:Label|Name)?$", "", name)  # infoboxes number their repeated fields
     return re.sub(r"(?<=[a-z])[A-Z](?=[a-z])", lambda found: f" {found[0].lower()}", name)
 
 
 def labelled(graph: Graph, paths: Sequence[RankedPath]) -> list[list[Link]]:
     labels = labels_of(graph, sorted({node for path in paths for node in path.nodes}))
+    predicates = graph.term_names(sorted({triple[1] for path in paths for triple in path.triples}))
     return [
         [
-            Link(in_words(local_name(predicate)), value == node, labels[node])
+            Link(in_words(predicates[predicate]), value == node, labels[node])
             for (_, predicate, value), node in zip(path.triples, path.nodes[1:], strict=True)
         ]
         for path in paths
@@ -79,7 +81,9 @@ def strongest_relations(adaptation: Adaptation, graph: Graph, mentions: pl.DataF
             counts = known.exact.get(pair, ())
             length = sum(total <= _MOST_LISTED for total in accumulate(counts))
             if any(counts[:length]) and len(relations) < _SHOWN_PAIRS:
-                paths = labelled(graph, graph.paths(*pair, length, _SHOWN_PATHS))
+                # Paths over the same nodes differ only in their predicates, and would look alike.
+                routes = {path.nodes: path for path in reversed(graph.paths(*pair, length, _RANKED_PATHS))}
+                paths = labelled(graph, sorted(routes.values(), key=lambda path: -path.informativeness)[:_SHOWN_PATHS])
                 relations.append(Relation(source_label, target_label, counts, paths, posts))
     except KgSentimentError as error:
         logger.warning(f"The report shows fewer relations than it could. {error}")

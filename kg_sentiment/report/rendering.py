@@ -30,6 +30,11 @@ def clipped(text: str, most: int = 80) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
+def _as_cell(text: str) -> str:
+    """Text as a TSV file holds it."""
+    return '"' + text.replace('"', '""') + '"' if '"' in text else text
+
+
 @cache
 def _asset(name: str) -> Markup:
     return Markup(files(__package__).joinpath("templates", name).read_text("utf-8"))
@@ -45,6 +50,7 @@ def _environment() -> Environment:
         "signed": signed,
         "counted": counted,
         "clipped": clipped,
+        "cell": _as_cell,
         "number": "{:,}".format,
         "percent": "{:.0%}".format,
         "points": lambda share: signed(100 * share, 0),
@@ -57,9 +63,9 @@ def macro(template: str, name: str, *arguments: Any) -> Markup:
     return getattr(_environment().get_template(f"{template}.html").module, name)(*arguments)
 
 
-def document(title: str, body: Markup, script_name: str | None = None) -> str:
+def document(title: str, body: Markup, scripts: tuple[str, ...] = ()) -> str:
     """A whole page, whose policy lets it run its own script and fetch nothing."""
-    script = _asset(script_name) if script_name else None
+    script = Markup("\n").join(map(_asset, scripts))
     digest = script and base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     template = _environment().get_template("document.html")
     return template.render(title=title, body=body, style=_asset("style.css"), script=script, digest=digest)

@@ -1,26 +1,20 @@
-"""A report: the tables and charts of one scoring pass, and the page that holds them."""
+"""A report: the charts of one run, and the page that holds them."""
 
 import os
 from functools import cached_property
-from typing import Any
 
 import polars as pl
 from markupsafe import Markup
 
-from kg_sentiment import __version__
-from kg_sentiment.entities.figures import sentiment_by
 from kg_sentiment.errors import SettingError
 from kg_sentiment.graph import local_name
 from kg_sentiment.report import charts
-from kg_sentiment.report.circles import Circle, frame_of
-from kg_sentiment.report.relations import Relation, in_words, strongest_relations
-from kg_sentiment.report.rendering import Figure, document, macro, write_page
-from kg_sentiment.report.terms import highlights, term_rows, used_terms
+from kg_sentiment.report.page import page_html
+from kg_sentiment.report.relations import Link, Relation, in_words, strongest_relations
+from kg_sentiment.report.rendering import Figure, write_page
+from kg_sentiment.report.terms import used_terms
 from kg_sentiment.runs.analysis import SIDES, Analysis
-from kg_sentiment.runs.baseline import fingerprint, unlisted_words
-from kg_sentiment.runs.findings import MOST_TERMS
-
-_GROUP_WORDS, _UNLINKED_NAMES = 16, 8
+from kg_sentiment.runs.baseline import fingerprint
 
 
 class Report:
@@ -40,6 +34,7 @@ class Report:
         self.posts, self.tables, self.drift = analysis.counts, analysis.tables, analysis.drift
         self.notes = list(analysis.notes)
         self._relations: list[Relation] = []
+        self._neighbours: dict[str, list[Link]] = {}
         if subject.graph and analysis.mentions is not None:
             self._relations, is_whole = strongest_relations(adaptation, subject.graph, analysis.mentions)
             if not is_whole:
@@ -70,49 +65,21 @@ class Report:
             "cloud": charts.cloud(self._used_terms, self._adaptation.lexicon),
         }
         group, value = self._subject.slicing.group_column, in_words(local_name(self._subject.roll_up or ""))
-        for name, table in self.tables.items():
-            if name == "subtypes":
-                table = table.with_columns(subtype=pl.Series(map(in_words, table["subtype"]), dtype=pl.String))
-            heading = {"entities": "entity", "subtypes": "subtype", "by_group": group, "roll_up": value}.get(name)
-            if len(table) and name != "mentions":
-                found[name] = charts.intervals(f"By {heading}", heading, table) if heading else charts.trend(table)
+        tables, crossed = dict(self.tables), self._analysis.crossed
+        if crossed:
+            tables["entities"] = tables["entities"].join(tables["themes"], "iri", "anti", maintain_order="left")
+            tables["subtypes"] = tables["subtypes"].with_columns(pl.col("subtype").map_elements(in_words, pl.String))
+        headings = {"entities": "entity", "themes": "theme", "subtypes": "subtype", "by_group": group, "roll_up": value}
+        for name, heading in headings.items():
+            if heading and len(tables.get(name, ())):
+                found[name] = charts.intervals(f"By {heading}", heading, tables[name])
+        if "by_date" in tables:
+            found["by_date"] = charts.trend(tables["by_date"])
         return found | ({"relations": charts.relations(self._relations)} if self._relations else {})
 
     @cached_property
     def html(self) -> str:
-        adaptation, findings, changes = self._adaptation, self._findings, self._adaptation.changes
-        terms = changes.head(MOST_TERMS) if len(changes) else self._used_terms
-        rows, shown = term_rows(adaptation, findings, terms)
-        frame, relabelled = frame_of(adaptation), findings.relabelled
-        dated = int(self.tables["by_date"]["posts"].sum()) if "by_date" in self.tables else None
-        page: dict[str, Any] = {
-            "subject": self._subject,
-            "version": __version__,
-            "options": adaptation.options,
-            "is_frozen": self._analysis.is_frozen,
-            "posts": self.posts,
-            "scored": sum(self._analysis.mix.values()),
-            "dated": dated,
-            "net": charts.net_of(self._analysis.mix),
-            "interval": sentiment_by(self._analysis.posts.with_columns(all=0), "all")["net_low", "net_high"].row(0),
-            "earlier_net": self._earlier and charts.net_of(self._earlier.mix),
-            "drift": self.drift,
-            "unlisted": unlisted_words(findings.words.total(), adaptation.lexicon) if self._analysis.is_frozen else [],
-            "notes": self.notes,
-            "charts": self.charts,
-            "has_links": adaptation.links is not None,
-            "unlinked": adaptation.links.unlinked["name", "mentions"].rows()[:_UNLINKED_NAMES]
-            if adaptation.links
-            else [],
-            "changed": len(changes),
-            "rules": changes["rule"].value_counts().sort("count", "rule", descending=[True, False]).rows(),
-            "highlights": highlights(terms.head(shown), adaptation.lexicon) if len(changes) else [],
-            "relabelled": 0 if relabelled is None else int(relabelled.sum() - relabelled.trace()),
-            "group_words": adaptation.group_words.head(_GROUP_WORDS).sort("context", "term").rows(),
-            "terms": {"rows": rows, "shown": shown, "total": len(changes) or len(terms)},
-            "blank_circle": charts.circle("", Circle([(0, 0)], [(0, 0, 0, "")], (0, 0)), frame).body,
-        }
-        return document(f"Sentiment in {self._subject.title}", macro("page", "page", page), "terms.js")
+        return page_html(self._analysis, self.charts, self._used_terms, self._neighbours, self._earlier, self.notes)
 
     def _repr_html_(self) -> str:
         frame = '<div><iframe title="Report" sandbox="allow-scripts" style="{}" srcdoc="{}"></iframe></div>'
@@ -123,7 +90,7 @@ class Report:
 
     @cached_property
     def _used_terms(self) -> pl.DataFrame:
-        return used_terms(self._adaptation, self._findings)
+        return used_terms(self._adaptation.lexicon, self._findings.usage)
 
     def _comparison(self) -> tuple[dict[str, dict[str, int]], dict[str, float], str | None]:
         """The mixes to show, and the terms' parts in the mean score that this one is set against, with its name."""

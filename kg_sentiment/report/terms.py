@@ -1,4 +1,4 @@
-"""The rows of the report's searchable table, as JSON of a bounded size."""
+"""The rows of the report's searchable table of terms, as JSON of a bounded size."""
 
 import json
 from typing import Any
@@ -10,20 +10,28 @@ from markupsafe import Markup
 
 from kg_sentiment.adapt.pipeline import Adaptation
 from kg_sentiment.graph import local_name
-from kg_sentiment.lexicon import Kind, Lexicon
+from kg_sentiment.lexicon import Entry, Kind, Lexicon, Reading
 from kg_sentiment.report.circles import circles_of
+from kg_sentiment.report.examples import term_examples
 from kg_sentiment.report.rendering import clipped
-from kg_sentiment.runs.findings import MOST_TERMS, Findings
+from kg_sentiment.runs.findings import Usage
 
-_MOST_CIRCLES, _MOST_BYTES = 600, 3_800_000
-_HIGHLIGHTS = 7
+MOST_TERMS = 2000
+_HIGHLIGHTS, _HIGHLIGHTED_ROWS = 7, 600
 _GRAMMAR_ZIPF = 6.2  # words as common as "you" and "with" tell a reader nothing of the topic
+_SLIGHT = 1 / 8  # of the lexicon's scale
 _CHANGE = (pl.col("new_score") - pl.col("old_score").fill_null(0)).abs()
 _SHOWN = ("old_score", "new_score", "rule", "support", "context", "standard_error", "context_words", "reason")
 
 
 def shown_as(term: str, kind: str) -> str:
     return f"[{local_name(term)}]" if kind == Kind.SUBTYPE else term
+
+
+def is_telling(entry: Entry, lexicon: Lexicon) -> bool:
+    """Whether a term is a clear opinion, and no word of grammar."""
+    is_clear = abs(entry.score) >= _SLIGHT * lexicon.settings.scale and entry.kind is not Kind.NEGATOR
+    return is_clear and lexicon.language.zipf(entry.term) <= _GRAMMAR_ZIPF
 
 
 def circle_names(adaptation: Adaptation, terms: list[str]) -> list[str]:
@@ -38,18 +46,17 @@ def circle_names(adaptation: Adaptation, terms: list[str]) -> list[str]:
 
 def highlights(changes: pl.DataFrame, lexicon: Lexicon) -> list[dict[str, Any]]:
     """A few large changes of common terms, taken from each rule in turn, each with its `row` among the changes."""
-    ranked = changes.with_row_index("row").head(_MOST_CIRCLES)
+    ranked = changes.with_row_index("row").head(_HIGHLIGHTED_ROWS).drop_nulls("rule")
     ranked = ranked.sort(-_CHANGE * pl.col("support").log1p(), "row", nulls_last=True)
-    is_slight = pl.max_horizontal(pl.col("old_score", "new_score").abs()) < lexicon.settings.scale / 8
+    is_slight = pl.max_horizontal(pl.col("old_score", "new_score").abs()) < _SLIGHT * lexicon.settings.scale
     is_slight |= pl.Series([lexicon.language.zipf(term) > _GRAMMAR_ZIPF for term in ranked["term"]], dtype=pl.Boolean)
     ranked = ranked.with_columns(is_slight=is_slight, turn=pl.int_range(pl.len()).over("rule", is_slight))
     chosen = ranked.sort("is_slight", "turn", pl.col("rule") == "name", maintain_order=True).head(_HIGHLIGHTS)
     return [row | {"term": shown_as(row["term"], row["kind"])} for row in chosen.to_dicts()]
 
 
-def used_terms(adaptation: Adaptation, findings: Findings) -> pl.DataFrame:
+def used_terms(lexicon: Lexicon, usage: Usage) -> pl.DataFrame:
     """The scored terms that the posts use, with those that weigh most on top."""
-    lexicon, usage = adaptation.lexicon, findings.usage
     used = np.flatnonzero(usage.contributions)
     entries = [lexicon.entries[entry] for entry in used.tolist()]
     table = pl.DataFrame(
@@ -63,26 +70,30 @@ def used_terms(adaptation: Adaptation, findings: Findings) -> pl.DataFrame:
     return table.sort(-pl.col("new_score").abs() * pl.col("support").sqrt(), "term")
 
 
-def term_rows(adaptation: Adaptation, findings: Findings, table: pl.DataFrame) -> tuple[Markup, int]:
-    """The first rows of the changes or of `used_terms`, with examples and circles, and how many of them fit."""
-    table = table.head(MOST_TERMS)
+def listed_terms(changes: pl.DataFrame, used: pl.DataFrame) -> pl.DataFrame:
+    """The first of the changes, then of the unchanged `used_terms`, which get at least a quarter of the rows."""
+    unchanged = used.join(changes, "term", "anti", maintain_order="left")
+    changes = changes.head(MOST_TERMS - min(len(unchanged), MOST_TERMS // 4))
+    return pl.concat([changes, unchanged], how="diagonal_relaxed").head(MOST_TERMS)
+
+
+def term_rows(adaptation: Adaptation, sample: Reading, table: pl.DataFrame, most_bytes: int) -> Markup:
+    """The rows of `listed_terms`, each with its examples and its circle, as far as they fit."""
     terms = table["term"].to_list()
     positions = {entry.term: position for position, entry in enumerate(adaptation.lexicon)}
-    examples = findings.examples.by_entry([positions.get(term, -1) for term in terms])
-    names = circle_names(adaptation, terms[:_MOST_CIRCLES])
+    examples = term_examples(sample, [positions.get(term, -1) for term in terms])
+    names = circle_names(adaptation, terms)
     circles = circles_of(adaptation, names)
     encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
     rows, size = [], 0
-    for place, change in enumerate(table.iter_rows(named=True)):
-        row: dict[str, Any] = {name: change[name] for name in _SHOWN if change.get(name) not in (None, "")}
-        row |= {name: clipped(row[name], 400) for name in ("context_words", "reason") if name in row}
+    for change, name in zip(table.iter_rows(named=True), names, strict=True):
+        row: dict[str, Any] = {column: change[column] for column in _SHOWN if change.get(column) not in (None, "")}
+        row |= {column: clipped(row[column], 400) for column in ("context_words", "reason") if column in row}
         row["term"] = clipped(shown_as(change["term"], change["kind"]))
-        row["examples"] = examples[positions.get(change["term"], -1)]
-        if place < len(names):
-            row["circle"] = circles.get(names[place])
+        row |= {"examples": examples[positions.get(change["term"], -1)], "circle": circles.get(name)}
         written = htmlsafe_json_dumps(row, encode)
-        if (size := size + len(written.encode(errors="replace"))) > _MOST_BYTES:
+        if (size := size + len(written.encode(errors="replace")) + 1) > most_bytes:
             break
         rows.append(written)
-    return Markup(f"[{','.join(rows)}]"), len(rows)
+    return Markup(f"[{','.join(rows)}]")

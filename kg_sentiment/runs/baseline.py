@@ -10,6 +10,7 @@ from kg_sentiment.lexicon import Lexicon
 
 DRIFT_LIMIT = 0.05
 _FIRST_SETTINGS = 14  # those of lexicon format 1
+_FEWEST_WORDS = 2000  # with fewer, posts on another topic often stay below the limit
 _MOST_WORDS = 10_000
 _RISE = 3  # a word has risen if it is this many times as frequent as it was
 _LEAST_SURPRISE = 15.13  # p = 0.0001
@@ -58,6 +59,7 @@ class Drift:
 
     share: float
     words: list[str]
+    has_enough_words: bool  # in both sets of posts, for a drift to show
 
     @classmethod
     def of(cls, words: pl.DataFrame, baseline: Baseline) -> "Drift":
@@ -72,7 +74,8 @@ class Drift:
         risen = words.filter(uses >= _LEAST_USES).join(listed, "word", "left")
         risen = risen.filter(uses > _RISE * ratio * before, surprise > _LEAST_SURPRISE)
         risen = risen.sort("uses", "word", descending=[True, False])
-        return cls(round(int(risen["uses"].sum()) / total, 4), risen["word"].head(_SHOWN_WORDS).to_list())
+        share, is_enough = round(int(risen["uses"].sum()) / total, 4), min(total, baseline.total_words) >= _FEWEST_WORDS
+        return cls(share, risen["word"].head(_SHOWN_WORDS).to_list(), is_enough)
 
     @property
     def is_large(self) -> bool:
@@ -82,4 +85,9 @@ class Drift:
         risen = f"{self.share:.1%} of the words in these posts were far rarer when the lexicon was adapted"
         if self.is_large:
             return f"The vocabulary has drifted: {risen} (such as {', '.join(self.words[:6])}). Adapt again."
+        if not self.has_enough_words:
+            return (
+                "There are too few posts to tell whether the vocabulary has drifted. It takes "
+                f"{_FEWEST_WORDS:,} words, both here and in the posts that the lexicon was adapted on."
+            )
         return f"No sign of drift: {risen}. From {DRIFT_LIMIT:.0%}, it is time to adapt again."

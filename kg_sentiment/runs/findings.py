@@ -12,12 +12,10 @@ from kg_sentiment.entities import read_mentions
 from kg_sentiment.entities.figures import SCORE_UNITS
 from kg_sentiment.lexicon import Lexicon, Reading
 from kg_sentiment.linking import LinkedCorpus
-from kg_sentiment.runs.examples import Examples
+from kg_sentiment.runs.sample import PostSample
 from kg_sentiment.runs.slices import Slicing
 from kg_sentiment.stream import Chunk
 from kg_sentiment.text import Corpus, Token
-
-MOST_TERMS = 5000  # in the table of a report
 
 
 class _Summable:
@@ -56,13 +54,13 @@ class Usage(_Summable):
 
 @dataclass(frozen=True)
 class Findings(_Summable):
-    """The findings of chunks merge with `+`. They hold a few numbers for each post and mention, and few texts."""
+    """The findings of chunks merge with `+`. They hold numbers for each post and mention, and some texts."""
 
     rows: int  # the posts, with or without a text
     posts: list[pl.DataFrame]
     mentions: list[pl.DataFrame]
     usage: Usage
-    examples: Examples
+    sample: PostSample
     words: Counts
     prior_usage: Usage | None
     relabelled: np.ndarray | None  # posts by their class under the prior lexicon and under the adapted one
@@ -76,14 +74,11 @@ class Collector:
     prior: Lexicon | None
     links: LinkedCorpus | None
     slicing: Slicing
-    is_listed: np.ndarray  # by entry: whether the table of terms may show it
 
     @classmethod
     def of(cls, adaptation: Adaptation, slicing: Slicing) -> "Collector":
         prior = None if adaptation.options.method == "none" else adaptation.prior
-        changed = set(adaptation.changes["term"].head(MOST_TERMS))
-        is_listed = np.array([not changed or entry.term in changed for entry in adaptation.lexicon], bool)
-        return cls(adaptation.lexicon, prior, adaptation.links, slicing, is_listed)
+        return cls(adaptation.lexicon, prior, adaptation.links, slicing)
 
     def __call__(self, chunk: Chunk) -> Findings:
         return self.collect(chunk, self.lexicon.read(chunk.corpus))
@@ -108,7 +103,7 @@ class Collector:
             [pl.DataFrame(columns).with_columns(self.slicing.columns(chunk.table)).filter(has_text)],
             [read_mentions(self.links, self.lexicon, reading)] if self.links else [],
             Usage.of(self.lexicon, reading),
-            Examples.of(reading, fingerprints, self.is_listed),
+            PostSample.of(corpus),
             _count_words(corpus),
             prior_usage,
             relabelled,

@@ -14,11 +14,12 @@ CHANGES, MENTIONS, ENTITIES, UNLINKED = "changes.csv", "mentions.csv", "entities
 _CORE = (LEXICON, SCORES, REPORT, SUMMARY, BASELINE, CHANGES)
 _ENTITY_FILES = (ENTITIES, "subtypes.csv", UNLINKED)
 _FILE_OF_SETTING = {"roll_up": "roll_up.csv", "date_column": "by_date.csv", "group_column": "by_group.csv"}
+_MENTION_FILES = (MENTIONS, "themes.csv", "entity_by_theme.csv", "entity_by_date.csv")  # version 0.1 wrote none
 
 
 def run_folder(path: Path, kind: str, settings: Mapping[str, Any], inputs: Collection[Path] = ()) -> OutputFolder:
     """The folder for a run of `adapt` or `report` with these settings."""
-    names = [*_CORE, MENTIONS, *_ENTITY_FILES, *_optional_files(settings)]
+    names = [*_CORE, *_MENTION_FILES, *_ENTITY_FILES, *_optional_files(settings)]
     if settings.get("targets") and is_among(path / UNLINKED, [Path(settings["targets"])]):
         names.remove(UNLINKED)  # the user filled it in and passed it back, so it stays
     return OutputFolder(path, kind, names, partial(unrecorded_files, kind=kind), inputs)
@@ -31,7 +32,7 @@ def unrecorded_files(folder: Path, kind: str = "adapt") -> list[str]:
         settings, has_entities = summary["settings"], (folder / UNLINKED).exists() or summary["entities"]
         if "kg_sentiment" not in summary or (kind == "report" and settings["method"] != "none"):
             return []
-        mentions = [MENTIONS] if "mentions" in summary else []
+        mentions = _MENTION_FILES if "mentions" in summary else ()
         return [*_CORE, *mentions, *(_ENTITY_FILES if has_entities else ()), *_optional_files(settings)]
     except (OSError, ValueError, LookupError, TypeError):
         return []

@@ -1,6 +1,6 @@
 """Sentiment by date and by group."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -12,17 +12,18 @@ from kg_sentiment.tables import find_column
 
 NO_GROUP = "(empty)"
 _SAMPLE_ROWS = 200
-_PERIODS = {"hour": "1h", "day": "1d", "week": "1w", "month": "1mo", "year": "1y"}
+PERIODS = {"hour": "1h", "day": "1d", "week": "1w", "month": "1mo", "year": "1y"}
 _FEWEST_PERIODS, _MOST_PERIODS, _FEW_POSTS = 6, 72, 20
 
 
 @dataclass(frozen=True)
 class Slicing:
-    """The columns by which posts are divided."""
+    """How posts are divided and counted."""
 
     date_column: str | None = None
     group_column: str | None = None
     date_order: str | None = None
+    count_once: bool = False  # whether a post and its repeats count as one
 
     def checked(self, stream: Stream) -> "Slicing":
         """With the columns spelt as the stream has them, and the date column found if none was named."""
@@ -32,7 +33,7 @@ class Slicing:
         )
         first = next(stream.chunks(), None) if len(stream.columns) > 1 or date else None
         if first is None or first.table is None:
-            return Slicing(None, group)
+            return replace(self, date_column=None, group_column=group)
         sample = first.table.head(_SAMPLE_ROWS)
         if group is not None and not is_plain(sample[group]):
             raise InputError(
@@ -45,7 +46,13 @@ class Slicing:
                 f"Column {date!r} of {stream.name} holds {filled[0]!r:.60}, which is no date. "
                 "Write dates as 2025-01-31, or give the column as --group-column."
             )
-        return Slicing(date, group, self.date_order)
+        return replace(self, date_column=date, group_column=group)
+
+    def counted(self, rows: pl.DataFrame, *keys: str) -> pl.DataFrame:
+        """The rows that count: all of them, or those of the first post among each key's repeats."""
+        if not self.count_once:
+            return rows
+        return rows.filter(pl.col("post") == pl.col("post").min().over(*keys, "fingerprint"))
 
     def columns(self, table: pl.DataFrame | None) -> list[pl.Series]:
         """The `day`, `hour` and `group` of a chunk's rows, as far as they have them."""
@@ -63,12 +70,6 @@ def by_group(posts: pl.DataFrame) -> pl.DataFrame:
     return sentiment_by(posts, "group").sort("posts", "group", descending=[True, False])
 
 
-def by_date(posts: pl.DataFrame, order: str | None) -> pl.DataFrame:
-    """A row for each period that has posts, by its start. The first column is named for the length of the periods."""
-    starts = period_starts(posts, order)
-    return sentiment_by(posts.with_columns(starts).drop_nulls(starts.name), starts.name).sort(starts.name)
-
-
 def period_starts(posts: pl.DataFrame, order: str | None) -> pl.Series:
     """The start of each post's period, or null if it has no date. The name is `hour`, `day`, `week` and so on."""
     written = posts.select("day", "hour").unique()
@@ -76,14 +77,14 @@ def period_starts(posts: pl.DataFrame, order: str | None) -> pl.Series:
     if not times.count():
         raise InputError("None of its cells is a date. Write dates as 2025-01-31.")
     period = _period(times.drop_nulls(), len(posts))
-    written = written.with_columns(start=times.dt.truncate(_PERIODS[period]))
+    written = written.with_columns(start=times.dt.truncate(PERIODS[period]))
     starts = posts.select("day", "hour").join(written, ["day", "hour"], "left", maintain_order="left")["start"]
     return starts.cast(pl.Datetime if period == "hour" else pl.Date).alias(period)
 
 
 def _period(times: pl.Series, posts: int) -> str:
     """The shortest period that leaves a readable chart, or the next if it has so few posts as to show mostly noise."""
-    counts = {name: times.dt.truncate(length).n_unique() for name, length in _PERIODS.items()}
+    counts = {name: times.dt.truncate(length).n_unique() for name, length in PERIODS.items()}
     if counts["day"] > 2 or not times.dt.hour().max():
         del counts["hour"]
     shortest, *longer = [name for name, count in counts.items() if count <= _MOST_PERIODS] or ["year"]

@@ -29,7 +29,7 @@ def test_a_frozen_lexicon_is_written_unchanged_and_scores_alike(adapted):
     for name in ("lexicon.tsv", "scores.csv", "baseline.json", "by_date.csv", "subtypes.csv"):
         assert after[name] == before[name], name
     assert pl.read_csv("out/changes.csv").is_empty()
-    assert summary("out")["drift"] == {"share": 0, "words": [], "adapt_again": False}
+    assert summary("out")["drift"] == {"share": 0, "words": [], "has_enough_words": True, "adapt_again": False}
     assert "No sign of drift" in done.stderr
     assert "net sentiment, from" in page("out")
     assert 'id="relations"' in page("out")

@@ -1,27 +1,14 @@
-"use strict";
-// The table of terms. Text from posts enters the page through textContent and text nodes only.
+// The table of terms.
 const PAGE_ROWS = 100;
-const byId = (id) => document.getElementById(id);
+const NO_MATCH = "No term in this table matches. For any other, run this in the report’s folder: kg-sentiment explain --lexicon . --term TERM";
 const terms = JSON.parse(byId("term-rows").textContent);
 const body = byId("term-table").tBodies[0];
 let matches = terms;
 let chosen = null;
+let order = null;
 
 const signed = (number) => (number > 0 ? "+" : number < 0 ? "−" : "") + Math.abs(number).toFixed(2);
 const side = (number) => (number > 0 ? "positive" : number < 0 ? "negative" : "");
-const count = (number) => number.toLocaleString("en");
-
-function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  made.className = className;
-  made.append(...children);
-  return made;
-}
-
-function set(node, attributes) {
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  return node;
-}
 
 function markChosen(row) {
   const isChosen = row.term === chosen;
@@ -38,7 +25,7 @@ function showMore() {
       set(element("th", "", element("button", "", element("bdi", "", term.term))), { scope: "row" }),
       element("td", "num change", "old_score" in term ? signed(term.old_score) : "–"),
       element("td", "num", element("b", side(term.new_score), signed(term.new_score))),
-      element("td", "change wide", term.rule ?? ""),
+      element("td", "change wide", term.rule ?? "unchanged"),
       element("td", "num", "support" in term ? count(term.support) : "–"),
       element("td", "change wide hint", term.context_words ?? ""),
     );
@@ -49,11 +36,25 @@ function showMore() {
   byId("more").hidden = body.rows.length === matches.length;
 }
 
+function termsMatching(query) {
+  const found = terms.filter((term) => term.term.toLowerCase().includes(query));
+  return found.sort((a, b) => (b.term.toLowerCase() === query) - (a.term.toLowerCase() === query));
+}
+
+function goToTerm(term) {
+  byId("search").value = term.term;
+  byId("rule").value = "";
+  byId("search").dispatchEvent(new Event("input"));
+  choose(term);
+  body.querySelector(".chosen button")?.focus({ preventScroll: true });
+  byId("terms").scrollIntoView();
+}
+
 function search() {
-  const query = byId("search").value.trim().toLowerCase();
   const rule = byId("rule").value;
-  matches = terms.filter((term) => term.term.toLowerCase().includes(query) && (!rule || term.rule === rule));
-  matches.sort((a, b) => (b.term.toLowerCase() === query) - (a.term.toLowerCase() === query));
+  matches = termsMatching(byId("search").value.trim().toLowerCase());
+  matches = matches.filter((term) => !rule || (term.rule ?? "unchanged") === rule);
+  if (order) matches.sort(order);
   byId("found").textContent = `${count(matches.length)} of ${count(terms.length)}`;
   body.replaceChildren();
   body.closest(".scroll").scrollTop = 0;
@@ -91,7 +92,6 @@ function describe(term) {
   if (term.standard_error) facts.push(`The new score’s standard error is ${term.standard_error.toFixed(2)}.`);
   if (facts.length) parts.push(element("p", "hint", facts.join(" ")));
   if (term.circle) parts.push(circle(term.circle));
-  else if (term.rule && !("circle" in term)) parts.push(element("p", "hint", "Only the first terms have a SentiCircle here."));
   const quotes = term.examples.map(([before, match, after, label]) =>
     element("li", label, set(element("span", "", before, element("mark", "", match), after), { dir: "auto" }), " ", element("small", "", `scored ${label}`)),
   );
@@ -101,7 +101,7 @@ function describe(term) {
 
 function choose(term) {
   chosen = term;
-  byId("detail").replaceChildren(...(term ? describe(term) : [element("p", "hint", "No term in this table matches. For any other, run kg-sentiment explain --term.")]));
+  byId("detail").replaceChildren(...(term ? describe(term) : [element("p", "hint", NO_MATCH)]));
   [...body.rows].forEach(markChosen);
 }
 
@@ -122,24 +122,17 @@ body.addEventListener("keydown", (event) => {
   next.querySelector("button").focus();
 });
 for (const button of document.querySelectorAll("button[data-row]")) {
-  button.addEventListener("click", () => {
-    const term = terms[button.dataset.row];
-    byId("search").value = term.term;
-    byId("rule").value = "";
-    search();
-    choose(term);
-    body.querySelector(".chosen button").focus({ preventScroll: true });
-    byId("terms").scrollIntoView();
-  });
+  const term = terms[button.dataset.row];
+  if (term) button.addEventListener("click", () => goToTerm(term));
 }
-// In a notebook's frame, a plain link to a section would load the notebook's own address.
-for (const link of document.querySelectorAll("nav a")) {
-  link.addEventListener("click", (event) => {
-    if (location.href !== "about:srcdoc") return;
-    event.preventDefault();
-    byId(link.hash.slice(1)).scrollIntoView();
-  });
+addSorting(byId("term-table"), (key, direction) => {
+  order = (a, b) => compare(a[key], b[key], direction);
+  search();
+});
+if (terms.length < byId("left-out").dataset.all) {
+  byId("left-out").textContent = `This table holds ${count(terms.length)} of ${count(+byId("left-out").dataset.all)}; lexicon.tsv has them all.`;
 }
 search();
-const opening = document.querySelector("button[data-row]");
-if (opening) choose(terms[opening.dataset.row]);
+choose(terms[document.querySelector("button[data-row]")?.dataset.row] ?? terms[0]);
+// After Back, a browser may restore what was typed, once this script has run.
+addEventListener("pageshow", () => setTimeout(() => (byId("search").value || byId("rule").value) && search()));
