@@ -36,6 +36,7 @@ def entity_table(
     described = {
         "iri": [entity.iri for entity in found],
         "label": [entity.label for entity in found],
+        "types": [" ".join(entity.types) for entity in found],
         "subtypes": [SEPARATOR.join(dict.fromkeys(entity.subtype_names)) for entity in found],
     }
     rows = rows.hstack(pl.DataFrame(described, dict.fromkeys(described, pl.String)))
@@ -46,7 +47,7 @@ def entity_table(
         net_smoothed=rounded(pl.lit(pl.Series(estimates))), relative_score=rounded(pl.col("mean_score") - overall)
     )
     figures = (*FIGURES[:3], "net_smoothed", "mean_score", "relative_score")
-    rows = rows.select("label", "names", "subtypes", *COUNTS, *figures, "iri", "in_graph", *REPEATS)
+    rows = rows.select("label", "names", "subtypes", *COUNTS, *figures, "iri", "in_graph", *REPEATS, "types")
     return rows.sort("posts", "iri", descending=[True, False])
 
 

@@ -122,7 +122,7 @@ class Analysis:
                 self._warn(f"No entity in these posts has the property {predicate}, so there is no roll-up by it.")
         main = (table.select(themes.columns).head(MOST_ROWS) for table in (entities.filter(~is_theme), themes))
         self.crossed = CrossTables(mentions.unique(["post", "entity"], maintain_order=True), *main)
-        self.tables["themes"] = themes.drop("subtypes", "in_graph", "net_smoothed", "relative_score")
+        self.tables["themes"] = themes.drop("subtypes", "types", "in_graph", "net_smoothed", "relative_score")
         self.tables["entity_by_theme"] = self.crossed.by_theme() if len(themes) else self.crossed.by_theme().clear()
 
     def _add_date_tables(self) -> None:

@@ -32,7 +32,7 @@ def folder(examples, tmp_path_factory):
 
 
 def test_the_command_offers_every_format():
-    assert (*EXPORT_FORMATS, "graphml") == FORMATS
+    assert (*EXPORT_FORMATS, "graphml", "nif") == FORMATS
 
 
 def test_an_export_says_what_was_left_out(folder, tmp_path):

@@ -10,7 +10,7 @@ from tests.programs import require
 ROOT = Path(__file__).parents[2]
 SHOWS = {
     "1-adapt-and-explain": ["threshold", "SentiCircle", "Word shift", "<iframe"],
-    "2-entities-and-relations": ["Compass Alliance", "and 0 now"],
+    "2-entities-and-relations": ["Compass Alliance", "and 0 now", "shape: (2, 4)", "shape: (5, 3)"],
     "3-induce-and-classify": ["Polarity cloud", "macro F1"],
 }
 
@@ -24,6 +24,7 @@ def test_a_notebook_runs(path, tmp_path, monkeypatch):
     monkeypatch.setenv("KG_SENTIMENT_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    shutil.copytree(ROOT / "queries", tmp_path / "queries")
     (tmp_path / "notebooks").mkdir()
     NotebookClient(notebook, timeout=600, resources={"metadata": {"path": tmp_path / "notebooks"}}).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]

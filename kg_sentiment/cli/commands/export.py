@@ -8,7 +8,7 @@ from kg_sentiment.cli.graph_options import GraphChoice, graph_options
 
 logger = logging.getLogger(__name__)
 
-FORMATS = ("vader", "afinn", "sentistrength", "rdf", "graphml")
+FORMATS = ("vader", "afinn", "sentistrength", "rdf", "graphml", "nif")
 _BY_EXTENSION = {".ttl": "rdf", ".nt": "rdf", ".graphml": "graphml"}
 
 
@@ -23,10 +23,10 @@ _BY_EXTENSION = {".ttl": "rdf", ".nt": "rdf", ".graphml": "graphml"}
 @click.option("--out", required=True, type=click.Path(path_type=Path), help="A file; for sentistrength, a folder.")
 @graph_options()
 def export(source: str, format_name: str | None, out: Path, graph_choice: GraphChoice) -> None:
-    """Write a lexicon for another tool, or a run's entities as a network.
+    """Write a lexicon for another tool, a run's entities as a network, or its posts and mentions as RDF.
 
-    L is a built-in name, a lexicon's file, or an output folder. GraphML needs an output folder with entities, and
-    with --graph it also holds their relations.
+    L is a built-in name, a lexicon's file, or an output folder. GraphML and NIF need an output folder. With --graph,
+    GraphML also holds the relations between the entities.
     """
     format_name = format_name or _BY_EXTENSION.get(out.suffix.lower())
     if format_name is None:
@@ -37,7 +37,11 @@ def export(source: str, format_name: str | None, out: Path, graph_choice: GraphC
     if format_name == "graphml":
         _export_network(source, out, graph_choice)
     elif graph_choice.source is not None:
-        raise click.UsageError("--graph serves GraphML only: a lexicon already holds its entities' IRIs. Leave it out.")
+        raise click.UsageError("--graph serves GraphML only: the other formats hold the entities' IRIs. Leave it out.")
+    elif format_name == "nif":
+        from kg_sentiment.integrations.nif import write_run_as_nif
+
+        logger.info(f"Wrote the posts and their {write_run_as_nif(source, out):,} mentions to {out}.")
     else:
         _export_lexicon(source, format_name, out)
 

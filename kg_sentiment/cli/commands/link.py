@@ -15,7 +15,7 @@ _SHOWN_NAMES = 10
 
 @click.command()
 @posts_argument
-@click.option("--out", metavar="FILE", help="JSON Lines, one line a post. By default they are printed.")
+@click.option("--out", metavar="FILE", help="JSON Lines, which by default are printed. A .ttl or .nt file gets NIF.")
 @click.option("--unlinked", metavar="FILE", help="Write the frequent names without a link here, as a targets file.")
 @text_column_option
 @link_options
@@ -43,7 +43,12 @@ def link(
         linker = Linker(graph, cache=graph_choice.settings["cache"], **link_choice.settings)
         linker.require_sources()
         links = linker.link_corpus(stream)
-    write_lines(stream.map(lambda chunk: json_lines(links, chunk.corpus), "Linking"), out)
+    if out and Path(out).suffix.lower() in (".ttl", ".nt"):
+        from kg_sentiment.integrations.nif import write_links_as_nif
+
+        write_links_as_nif(stream, links, Path(out))
+    else:
+        write_lines(stream.map(lambda chunk: json_lines(links, chunk.corpus), "Linking"), out)
     if unlinked_writer:
         with unlinked_writer as writer:
             writer.write(links.unlinked)
