@@ -35,15 +35,15 @@ class ThemeSums(NamedTuple):
     def gap_parts(self, reference: "ThemeSums") -> np.ndarray:
         """Each theme's part in the gap between a set's net sentiment and its reference's. A row adds up to the gap.
 
-        It is an Oaxaca–Blinder decomposition, whose base is the reference's net sentiment N in posts with no theme.
-        With a theme's share s of the posts and its net sentiment n, the part is s (n − N) in the set, less the same in
-        the reference. So a theme counts where it is more common, and where it is spoken of differently.
+        It is a shift-share decomposition. With a theme's share s of the posts, its net sentiment n, and the
+        reference's overall net sentiment N, the part is s (n − N) in the set, less the same in the reference. So a
+        theme counts where it is more common, if its posts are unusual, and where it is spoken of differently.
 
         >>> own = ThemeSums(np.array([[5.0, 5.0]]), np.array([[-5.0, 0.0]]))
         >>> own.gap_parts(ThemeSums(np.array([[2.0, 8.0]]), np.array([[-2.0, 0.0]]))).round(2).tolist()
-        [[-0.3, 0.0]]
+        [[-0.24, -0.06]]
         """
-        usual = reference.sides[:, -1:] / np.maximum(reference.posts[:, -1:], 1)
+        usual = reference.net()
         own, theirs = ((sums.sides - usual * sums.posts) / sums._sizes() for sums in (self, reference))
         return own - theirs
 
