@@ -1,4 +1,4 @@
-"""Operations on ragged arrays: items of varying length, stored end to end."""
+"""General operations on arrays. Most are for ragged ones: items of varying length, stored end to end."""
 
 import numpy as np
 
@@ -38,3 +38,8 @@ def number_distinct(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     numbers = np.empty(len(order), np.int32)
     numbers[order] = np.arange(len(order))
     return firsts[order], numbers[inverse]
+
+
+def unit_rows(matrix: np.ndarray) -> np.ndarray:
+    """Each row at length 1. A row of zeros stays so."""
+    return matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-12)

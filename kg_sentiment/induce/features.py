@@ -17,9 +17,10 @@ from sklearn.svm import LinearSVC
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from kg_sentiment.arrays import unit_rows
 from kg_sentiment.errors import SettingError
 from kg_sentiment.induce.polarity import PolarityLexicon
-from kg_sentiment.induce.space import WordSpace, unit_rows
+from kg_sentiment.induce.space import WordSpace
 from kg_sentiment.induce.tagging import Tagger, check_tags, is_content
 from kg_sentiment.lexicon import Lexicon, LexiconSource
 from kg_sentiment.text import Corpus, Posts, Token, Vocabulary, as_texts, in_chunks, tokenize

@@ -11,10 +11,11 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 from threadpoolctl import threadpool_limits
 
+from kg_sentiment.arrays import unit_rows
 from kg_sentiment.atomic import replacing_file
 from kg_sentiment.errors import InputError
 from kg_sentiment.induce.labels import CLASSES, POSITIVE
-from kg_sentiment.induce.space import DPL_FILE, WordSpace, normalize_terms, unit_rows
+from kg_sentiment.induce.space import DPL_FILE, WordSpace, normalize_terms
 from kg_sentiment.lexicon.formats.cells import bad_row, guarded, number_in, unguarded
 from kg_sentiment.lexicon.formats.published import numbered_lines
 from kg_sentiment.tables.source import Source

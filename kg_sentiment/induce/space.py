@@ -12,6 +12,7 @@ from typing import Any, BinaryIO, cast
 
 import numpy as np
 
+from kg_sentiment.arrays import unit_rows
 from kg_sentiment.errors import InputError
 from kg_sentiment.induce.posts import LEFT_OUT
 from kg_sentiment.induce.tagging import split_tag
@@ -78,10 +79,6 @@ class WordSpace:
         if len(rows) > MOST_TERMS:
             logger.info("Using the first %s words of %s.", f"{MOST_TERMS:,}", path)
         return cls(*normalize_terms(path, [word for word, _ in rows[:MOST_TERMS]], vectors))
-
-
-def unit_rows(matrix: np.ndarray) -> np.ndarray:
-    return matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-12)
 
 
 def normalize_terms(path: Path, words: list[str], vectors: np.ndarray) -> tuple[list[str], np.ndarray, str | None]:

@@ -87,6 +87,7 @@ def test_scikit_learn_conventions(inducer):
 
 
 def test_skipgram_is_right_and_repeatable():
+    pytest.importorskip("gensim")
     first, second = (LexiconInducer("skipgram", dimensions=16, epochs=40).fit(posts_of()) for _ in range(2))
     assert np.array_equal(first.space_.vectors, second.space_.vectors)
     assert [top_class(first, word) for word in ("good", "bad", "article")] == ["positive", "negative", "neutral"]

@@ -3,7 +3,6 @@ import shutil
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -44,16 +43,21 @@ def test_a_folder_loads_as_it_was_saved(inducer, folder):
     assert_signs(Lexicon.load(folder / "dpl.tsv"))
 
 
-def test_gensim_reads_our_vectors(inducer, folder):
-    theirs = KeyedVectors.load_word2vec_format(folder / "space.bin", binary=True)
+@pytest.fixture
+def keyed_vectors():
+    return pytest.importorskip("gensim.models").KeyedVectors
+
+
+def test_gensim_reads_our_vectors(inducer, folder, keyed_vectors):
+    theirs = keyed_vectors.load_word2vec_format(folder / "space.bin", binary=True)
     assert theirs.index_to_key == inducer.space_.terms
     assert np.array_equal(theirs.vectors, inducer.space_.vectors)
 
 
 @pytest.mark.parametrize("name", ["words.vec", "words.gz"])
 @pytest.mark.parametrize("options", [{"binary": True}, {"binary": False}, {"write_header": False}])
-def test_we_read_gensims_vectors_in_our_spelling(tmp_path, name, options):
-    theirs = KeyedVectors(3)
+def test_we_read_gensims_vectors_in_our_spelling(tmp_path, name, options, keyed_vectors):
+    theirs = keyed_vectors(3)
     theirs.add_vectors(["Good", "good", "@anna", "new_york", "Città", "أَمل", "Bad::j"], np.arange(21).reshape(7, 3))
     theirs.save_word2vec_format(str(tmp_path / name), **options)
     space = WordSpace.load(tmp_path / name)
