@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Sequence
+from html import unescape
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -57,14 +58,13 @@ def joined_text(parts: Sequence[Sequence[Field]], record: Record) -> str | None:
     return "\n\n".join(text for text in texts if text and not re.match(PLACEHOLDER, text)) or None
 
 
-def html_text(html: str) -> str:
-    """
-    >>> html_text('<p>Fish &amp; <a href="http://x.org">chips</a></p><p>and<br>peas</p>').split("\\n")
-    ['Fish & chips', 'and', 'peas']
-    """
+def html_text(html: Any) -> str:
+    """The text that a browser shows. Without a closing tag or a break, any < is text."""
     from selectolax.lexbor import LexborHTMLParser
 
-    tree = LexborHTMLParser(re.sub(r"(?i)<(br|/p|/div|/li|/h\d|/td|/blockquote)\b", r"\n\g<0>", str(html)))
+    if not re.search(r"(?i)</\w|<(br|p|img)\b", html := str(html)):
+        return unescape(html)
+    tree = LexborHTMLParser(re.sub(r"(?i)<(br|/p|/div|/li|/h\d|/td|/blockquote)\b", r"\n\g<0>", html))
     tree.strip_tags(["script", "style"])
     return tree.text().strip()
 

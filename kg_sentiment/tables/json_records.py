@@ -21,7 +21,7 @@ from kg_sentiment.tables.source import Source
 
 _BLOCK_CHARACTERS = 4 << 20
 # Space, comments, code fences, and the assignment that makes X's archive a script.
-_BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff]+|```\w*|(?://|# ).*|/\*[\s\S]*?\*/|window\.YTD\.[\w.]+ *=)*")
+_BETWEEN_VALUES = re.compile(r"(?:[\s,;\ufeff]+|```\w*|(?://|# ).*|/\*[\s\S]*?\*/|window\.YTD\.[\w.]+ *=)*")
 _START = re.compile(r'(\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*+"\s*:|\[\s*"(?:[^"\\\n]|\\.)*+"\s*(,\s*"|\]\s*\Z)|\[\s*\[\s*"')
 _FIRST_LINE_WHOLE = re.compile(r'[{\["].*[}\]"][ \t\r]*\n\s*[{\["]')
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import polars as pl
 
+from kg_sentiment.tables.columns import name_key
 from kg_sentiment.tables.fields import Field, Record, html_text, joined_text, json_column, segments_text, value_at
 from kg_sentiment.tables.guard import SCORE_COLUMN
 from kg_sentiment.tables.layout import IsKnownName
@@ -56,8 +57,8 @@ class Platform:
             self.prepare(value)
         paths = (path for part in self._fields["text"] for path, _ in part)
         if any(value_at(value, path) is not None for path in paths) or has_signs(value, self.signs):
-            replies = [value.pop(key) for key in _REPLIES if isinstance(value.get(key), dict | list)]
-            return [value, *(post for inner in replies for post in self.posts_in(inner, left_out))]
+            replies = {key: posts for key in _REPLIES if (posts := self.posts_in(value.get(key), left_out))}
+            return [{key: value[key] for key in value if key not in replies}, *chain(*replies.values())]
         return [post for key in value if key not in _CONTEXT for post in self.posts_in(value[key], left_out)]
 
     def extend(self, frame: pl.DataFrame, records: list[Record]) -> pl.DataFrame:
@@ -92,8 +93,8 @@ def _first_objects(value: Any, is_known_name: IsKnownName) -> Iterator[Record]:
 
 
 def _date(cell: str | None) -> str | None:
-    is_seconds = cell and re.fullmatch(r"\d{9,10}(\.\d+)?", cell)
-    return f"{datetime.fromtimestamp(float(cell), UTC):%Y-%m-%dT%H:%M:%SZ}" if cell and is_seconds else cell
+    seconds = re.fullmatch(r"\d{9,10}(\.\d+)?", cell or "")
+    return f"{datetime.fromtimestamp(float(seconds[0]), UTC):%Y-%m-%dT%H:%M:%SZ}" if seconds else cell
 
 
 def _objects(record: Any, *paths: str) -> list[Record]:
@@ -112,7 +113,8 @@ def _complete_tweets(record: Record) -> None:
             for reference in _objects(tweet, "referenced_tweets", "referenced_posts"):
                 reference |= tweets.get(str(reference.get("id")), {})
     references = _objects(record, "referenced_tweets", "referenced_posts")
-    for original in [*_objects(record, "retweeted_status"), *(r for r in references if r.get("type") == "retweeted")]:
+    retweeted = [tweet for tweet in references if name_key(str(tweet.get("type"))) == "retweeted"]
+    for original in [*_objects(record, "retweeted_status"), *retweeted]:
         if whole := joined_text(X._fields["text"], original):
             prefix = re.match(r"RT @\w+: ", str(record.get("full_text") or record.get("text")))
             record["full_text" if "full_text" in record else "text"] = (prefix[0] if prefix else "") + whole
@@ -126,9 +128,10 @@ def _name_chat(chat: Record) -> None:
 X = Platform(
     "an export of X",
     signs="text id author_id | text id_str | full_text id_str | text edit_history_tweet_ids | text conversation_id id"
-    "| text edit_history_post_ids | text referenced_tweets | text note_tweet | extended_tweet | full_text created_at",
-    text="note_tweet.text | note_post.text | extended_tweet.full_text | full_text | text",
-    date="created_at | date",
+    "| text edit_history_post_ids | text referenced_tweets | text note_tweet | extended_tweet | full_text created_at"
+    "| noteTweetId",
+    text="note_tweet.text | note_post.text | extended_tweet.full_text | full_text | text | core.text",
+    date="created_at | createdAt | date",
     author="author.username | user.screen_name | author | author_id",
     prepare=_complete_tweets,
 )

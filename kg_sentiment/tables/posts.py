@@ -15,7 +15,7 @@ from kg_sentiment.tables.guard import SCORE_COLUMN
 from kg_sentiment.tables.platforms import Platform, find_platform
 from kg_sentiment.tables.qualtrics import HEADER_NAMES, QUALTRICS, without_questions
 from kg_sentiment.tables.source import Source
-from kg_sentiment.tables.text_column import find_text_column, is_text_name, text_field
+from kg_sentiment.tables.text_column import SURE_NAMES, find_text_column, is_text_name, text_field
 
 TextColumns: TypeAlias = str | int | Sequence[str | int] | None
 _SAMPLE_ROWS = 500
@@ -35,11 +35,11 @@ class PostsFile:
         self.name = source.name
         self._reader = open_reader(source, partial(_marks_header, wanted))
         self._platform: Platform | None = None
-        sample = self._sample()
+        sample, keys = self._sample(), set(map(name_key, self._reader.columns))
         if survey := without_questions(self._reader, sample):
             self._reader, self._platform = survey, QUALTRICS
-        elif not self._reader.text_columns and not {"text", SCORE_COLUMN} & set(sample.columns):
-            self._platform = find_platform(dict.fromkeys(map(name_key, sample.columns), ""), is_text_name)
+        elif not self._reader.text_columns and not keys & {*SURE_NAMES, name_key(SCORE_COLUMN)}:
+            self._platform = find_platform(dict.fromkeys(keys, ""), is_text_name)
             self._reader.text_columns = ["text"] if self._platform else []
         sample = self._sample() if self._platform else sample
         names = wanted or self._reader.text_columns or [find_text_column(sample, self._reader.has_header, self.name)]
@@ -58,13 +58,12 @@ class PostsFile:
         """Yield every row and column in order, at most `rows` at a time. A missing text is null."""
         held = pl.DataFrame()
         for frame, _ in self._reader.batches():
-            frame = self._with_text(self._extended(frame))
             held = held.vstack(frame) if held.height else frame
             while held.height >= rows or (held.height and held.estimated_size() > _CHUNK_BYTES):
-                yield held.head(rows)
+                yield self._with_text(self._extended(held.head(rows)))
                 held = held.slice(rows)
         if held.height:
-            yield held
+            yield self._with_text(self._extended(held))
 
     def read(self) -> pl.DataFrame:
         return pl.concat(self.chunks())

@@ -25,13 +25,13 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-BLOCK_CHARACTERS = 1 << 18
+BLOCK_CHARACTERS = 1 << 19
 LONGEST_LINE = 50_000_000  # characters
 LARGEST_WHOLE = 512 << 20  # bytes of a format that cannot be read in parts
 _SAMPLE_BYTES, _HEAD_CHARACTERS, _HEAD_LINES = 4 << 20, 1 << 18, 400
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "cp1251", "cp1256")
 _ZSTD_OPTIONS: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}  # as Reddit's dumps are packed
-_TEXT_MEMBER = re.compile(r"(?i)(?!__MACOSX/).*\.(txt|[ct]sv|jsonl?)")
+_TEXT_MEMBER = re.compile(r"(?i)(?!__MACOSX/|xl/).*\.(txt|[ct]sv|jsonl?)")
 
 
 class Source:
@@ -59,7 +59,14 @@ class Source:
         try:
             with self.path.open("rb") as file, _unpacked(file) as content:
                 yield content
-        except (EOFError, gzip.BadGzipFile, zlib.error, zstd.ZstdError, zipfile.BadZipFile) as error:
+        except (
+            EOFError,
+            gzip.BadGzipFile,
+            zlib.error,
+            zstd.ZstdError,
+            zipfile.BadZipFile,
+            NotImplementedError,
+        ) as error:
             raise InputError(f"{self.name} is a damaged or cut-off archive ({error}). Copy it again.") from None
 
     def first_bytes(self, size: int) -> bytes:

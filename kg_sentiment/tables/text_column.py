@@ -12,7 +12,7 @@ from kg_sentiment.tables.fields import Field, html_text, json_column, paths_in, 
 _PROSE_WORDS, _TYPED_WORDS = 3.5, 2.5  # mean words a cell
 _NESTED_ROWS, _MOST_SHOWN = 50, 12
 _HTML_SHARE = 0.05  # of the posts; fewer are more likely to be about HTML
-_SURE_NAMES = ("fulltext", "text")
+SURE_NAMES = ("fulltext", "text")
 _TEXT_NAME = re.compile(
     r"(customer|user|raw|full|clean|cleaned|original|self|sentiment)?"
     r"(text|tweet|post|content|body|message|comment|review|sentence|feedback|response|caption|testo|texte|texto)s?"
@@ -42,10 +42,10 @@ def find_text_column(sample: pl.DataFrame, has_header: bool, file_name: str) -> 
                 f"Pass --text-column {first} if it is the header, or --text-column 1 if it is a post."
             )
         return sample.columns[0]
-    for sure_name in _SURE_NAMES:
+    for sure_name in SURE_NAMES:
         if len(named := [name for name in plain.columns if name_key(name) == sure_name]) == 1:
             return named[0]
-    inner = [_cells_at(sample, path) for paths in nested.values() for path in paths]
+    inner = (_cells_at(sample, path) for paths in nested.values() for path in paths)
     candidates = _candidates(plain, has_header, only_sure=True) or _candidates([*plain, *inner], has_header)
     if len(candidates) == 1:
         return candidates[0]
@@ -75,7 +75,7 @@ def text_field(sample: pl.DataFrame, wanted: str, file_name: str) -> Field:
 def open_answers(responses: pl.DataFrame, are_typed: bool) -> list[str]:
     """The columns of a survey that hold people's own words, and no names or choices among fixed phrases."""
     filled = [cells.drop_nulls() for cells in responses if cells.dtype == pl.String]
-    least_words = _TYPED_WORDS if are_typed else _PROSE_WORDS
+    least_words = min(_TYPED_WORDS, max(map(_mean_words, filled), default=0)) if are_typed else _PROSE_WORDS
     worded = [cells for cells in filled if _mean_words(cells) >= least_words]
     return [cells.name for cells in worded if are_typed or 2 * cells.n_unique() > len(cells)]
 

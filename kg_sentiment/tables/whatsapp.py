@@ -14,11 +14,11 @@ _MARK = "\u200e"  # iOS puts it before whatever the sender did not type
 _OTHER_MARKS = re.compile("[\u200f\u202a-\u202e\u2066-\u2069\ufeff\r]")
 _STAMP = re.compile(
     rf"(?m)^{_MARK}*\[?{_MARK}*(?P<written>(\d{{1,4}})[./-] ?(\d\d?)[./-] ?(\d{{1,4}})[^\d\n]{{1,12}}"
-    r"(\d\d?)(?:[:.]|\sh\s)(\d\d)(?:[:.](\d\d))?[^\d\n\]]{0,16}?)(?:\] | [-–] )"
+    r"(\d\d?)(?:[:.]|\sh\s)(\d\d)(?:[:.](\d\d))?[^\d\n\],;\t]{0,16}?)(?:\]|\s[-–])\s"
 )
-_SENDER = re.compile(r'([^\n"“„«]{1,80}?)\s?:(?: |\s*$)')  # a notice has a colon only within what it quotes
-_MORNING = re.compile(r"(?i)(?<![a-z])a\.?\s?m|vorm|morgens|mañana|manhã|madrugada|öö|上午|凌晨|午前|오전|ص")
-_EVENING = re.compile(r"(?i)(?<![a-z])p\.?\s?m|nachm|abends|tarde|noche|noite|ös|下午|晚上|傍晚|午後|오후|م")
+_SENDER = re.compile(r'([^\n"“„«]{1,80}?)\s?:(?:\s|$)')  # a notice has a colon only within what it quotes
+_MORNING = r"(?i)(?<![a-z])a\.?\s?m|vorm|morgens|mañana|manhã|madrugada|öö|上午|凌晨|午前|오전|ص"
+_EVENING = r"(?i)(?<![a-z])p\.?\s?m|nachm|abends|tarde|noche|noite|ös|下午|晚上|傍晚|午後|오후|م"
 _DELETED = (
     "this message was deleted( by .*)?|you deleted this message( as admin)?|null|waiting for this message.*"
     "|missed (voice|video) call|se eliminó este mensaje|eliminaste este mensaje|(esta )?mensagem (foi )?apagada"
@@ -27,11 +27,13 @@ _DELETED = (
     "|dit bericht is verwijderd|pesan ini (telah )?dihapus|bu mesaj silindi|данное сообщение удалено|تم حذف هذه الرسالة"
 )
 # In any language: <a few words> on the first line or at the end, a file's name, and what follows iOS's mark.
-_NO_TEXT = re.compile(
+_NO_TEXT = (
     rf"(?i)\A(({_DELETED})\.?|(image|video|audio|sticker|gif|document) omitted|location: https\S+|.+ • {_MARK}.*)\Z"
     rf"|\A(<[^\W\d][^<>\n]+>|.+\.(jpe?g|png|webp|mp[34]|opus|pdf|vcf|docx?|xlsx?) \(.+\))(?=\n|\Z)"
     rf"| <\w+ \w+( \w+)*\.?>\Z|{_MARK}(<[^<>\n]+>|.*\Z)"
 )
+# iOS writes a notice under the name of the chat. Its media have a second mark, before the date.
+_NOTICE = rf"(?i){_MARK}(?!{_DELETED}|<|\w+ omitted)|messages and calls are end-to-end encrypted\."
 _ORDERS = {"year first": (0, 1, 2), "day first": (2, 1, 0), "month first": (2, 0, 1)}
 
 
@@ -49,10 +51,9 @@ def open_chat(source: Source) -> Reader:
     for stamp, end, time in zip(stamps, [*(stamp.start() for stamp in stamps[1:]), len(text)], times, strict=True):
         if sender := _SENDER.match(text, stamp.end(), end):
             body = text[sender.end() : end].strip()
-            # iOS writes a notice under the name of the chat. Media have a second mark, before the date.
-            if not body.startswith(_MARK) or _MARK in stamp[0] or re.search(f"(?i)^{_MARK}({_DELETED})", body):
+            if _MARK in stamp[0] or not re.match(_NOTICE, body):
                 author = sender[1].strip(f"{_MARK}~ \u202f")
-                rows.append([str(time), author, _NO_TEXT.sub("", body).strip(), stamp["written"]])
+                rows.append([str(time), author, re.sub(_NO_TEXT, "", body).strip(), stamp["written"]])
     frame = text_frame(rows, ["date", "author", "text", "written_date"])
     notes = [f"dates read {order}", *[f"notices left out: {len(stamps) - len(rows):,}"] * (len(rows) < len(stamps))]
     batches = partial(iter, [(frame, range(1, len(rows) + 1))])
@@ -79,6 +80,6 @@ def _times(stamps: list[re.Match[str]], name: str) -> tuple[str, list[datetime]]
 def _time(stamp: re.Match[str], positions: tuple[int, int, int]) -> datetime:
     *date, hour, minute, second = (int(number or 0) for number in stamp.groups()[1:])
     year, month, day = (date[position] for position in positions)
-    if (is_evening := _EVENING.search(stamp["written"])) or _MORNING.search(stamp["written"]):
+    if (is_evening := re.search(_EVENING, stamp["written"])) or re.search(_MORNING, stamp["written"]):
         hour = hour % 12 + 12 * bool(is_evening)
     return datetime(year if year > 99 else 2000 + year, month, day, hour, minute, second)

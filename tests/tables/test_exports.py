@@ -236,7 +236,7 @@ CLOCKS = {
     "3/14/25, 12:05 AM - ": 0,
     "14/3/25 9:05\xa0p.\xa0m. - ": 21,
     "14.03.25, 9:05 nachm. - ": 21,
-    "14-03-2025 21:05 - ": 21,
+    "14-03-2025\xa021:05\xa0-\xa0": 21,
     "2025-03-14, 21 h 05 - ": 21,
     "2025/3/14 下午9:05 - ": 21,
     "2025. 3. 14. 오후 9:05 - ": 21,
@@ -270,6 +270,7 @@ def test_whatsapp_in_any_locale(saved, stamp):
         ("{}Joy: Kind crew\nnull", [f"{KIND}\nnull"]),
         ("{}Trip: \u200eMessages and calls are end-to-end encrypted.", []),
         ("{}Joy: \u200eThis message was deleted.", [None]),
+        ("{}Joy: \u200eimage omitted", [None]),
         ("\u200e{}Joy: \u200eBild weggelassen", [None]),
         ("\u200e{}~\u202fJoy: Kind crew \u200e<attached: 00000012-PHOTO.jpg>", [KIND]),
         ("\u200e{}Joy: Menu.pdf • \u200e2 pages \u200edocument omitted", [None]),
@@ -307,8 +308,8 @@ def test_a_path_may_start_above_the_records(saved):
 
 
 def test_a_column_of_html_is_read_as_text_and_kept(saved):
-    frame = open_posts(saved(table(["id", "text"], [1, LATE_HTML], [2, KIND]))).read()
-    assert frame["input_text", "text"].rows() == [(LATE_HTML, LATE), (KIND, KIND)]
+    frame = open_posts(saved(table(["id", "text"], [1, LATE_HTML], [2, "a<b, so no"]))).read()
+    assert frame["input_text", "text"].rows() == [(LATE_HTML, LATE), ("a<b, so no", "a<b, so no")]
 
 
 @pytest.mark.parametrize("content", [lines({"text": ["a", "b"]}, {"text": ["c"]}), table(["text"], ['{"a": 1}'])])
