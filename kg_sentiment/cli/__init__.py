@@ -16,6 +16,8 @@ from kg_sentiment import __version__
 from kg_sentiment.cli import commands
 from kg_sentiment.errors import KgSentimentError, SettingError
 
+_LARGEST_KEPT_BLOCK = 31 << 20
+
 
 class Subcommands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -48,6 +50,8 @@ def main(quiet: bool) -> None:
     # Imports make many lasting objects. Searching them for cycles, then and at exit, is a fifth of a short run.
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)
+    # glibc keeps as much freed memory as its largest freed block. Else each chunk's arrays would be paged in anew.
+    bytes(_LARGEST_KEPT_BLOCK)
     # A thread that returns from compiled code waits this long for Python; the usual 5 ms would leave cores idle.
     sys.setswitchinterval(0.0005)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows console may have no emoji

@@ -16,11 +16,7 @@ _SLICE_ROWS, _SAMPLE_ROWS = 250_000, 400
 _MIDNIGHT = r"^\d{4}-\d\d-\d\d 00:00:00$"  # a column of dates comes with a time that nobody typed
 
 
-def open_parquet(source: Source) -> Reader:
-    return Reader("Parquet", next(_slices(source, 1))[0].columns, partial(_slices, source), "row")
-
-
-def _slices(source: Source, rows: int = _SLICE_ROWS) -> Iterator[Batch]:
+def parquet_batches(source: Source, rows: int = _SLICE_ROWS) -> Iterator[Batch]:
     try:
         with source.open() as file:  # Parquet is not read from start to end, so a packed file is unpacked whole
             table = pl.scan_parquet(source.path if isinstance(file, BufferedReader) else source.whole(), glob=False)
@@ -28,8 +24,7 @@ def _slices(source: Source, rows: int = _SLICE_ROWS) -> Iterator[Batch]:
             frame = table.slice(start, rows).collect()
             yield frame, range(start + 1, start + 1 + frame.height)
     except pl.exceptions.PolarsError as error:
-        cause = str(error).splitlines()[0]
-        raise InputError(f"{source.name} is a damaged or cut-off Parquet file ({cause}).") from None
+        raise InputError(f"{source.name} is damaged or cut-off Parquet ({str(error).splitlines()[0]}).") from None
 
 
 def open_workbook(source: Source, is_known_name: IsKnownName) -> Reader:

@@ -66,14 +66,17 @@ def _batches(source: Source, dialect: Dialect, layout: Layout, is_guarded: bool)
 
 def find_table(head: str, is_known_name: IsKnownName, expect_table: bool) -> tuple[Dialect, Layout] | None:
     """The separator and layout under which the first lines are a table of several columns, if there is one."""
-    tables = []
+    best, best_merit = None, (False, False, -1.0, 0)
     for dialect in (Dialect.of(head, separator) for separator in _KINDS if separator in head):
         layout = find_layout(dialect.rows(head), is_known_name)
-        if _is_table(dialect, layout, expect_table):
-            # The wrong separator leaves uneven rows, and quotes that should have enclosed a cell.
-            quotes = sum(cell.count('"') for row in layout.body for cell in row.cells)
-            tables.append(((bool(layout.body), layout.is_named, _evenness(layout), -quotes), (dialect, layout)))
-    return max(tables, key=lambda table: table[0])[1] if tables else None
+        # The wrong separator leaves uneven rows, and quotes that should have enclosed a cell.
+        quotes = sum("".join(row.cells).count('"') for row in layout.body)
+        merit = (bool(layout.body), layout.is_named, _evenness(layout), -quotes)
+        if merit > best_merit and _is_table(dialect, layout, expect_table):
+            best, best_merit = (dialect, layout), merit
+            if merit[:3] == (True, True, 1):
+                break
+    return best
 
 
 def _evenness(layout: Layout) -> float:

@@ -1,9 +1,10 @@
 """Choose a file's reader by its content. The extension only settles what the content leaves open."""
 
 import re
+from functools import partial
 
 from kg_sentiment.errors import InputError
-from kg_sentiment.tables.binary import open_parquet, open_workbook
+from kg_sentiment.tables.binary import open_workbook, parquet_batches
 from kg_sentiment.tables.delimited import open_text
 from kg_sentiment.tables.json_records import is_json, open_json
 from kg_sentiment.tables.layout import IsKnownName
@@ -32,13 +33,10 @@ def format_of(source: Source) -> str:
 
 def open_reader(source: Source, is_known_name: IsKnownName, is_table: bool = False) -> Reader:
     """`is_known_name` says which cells mark a header. Unless `is_table`, the file may be a chat or plain lines."""
-    match format_of(source):
-        case "workbook":
-            return open_workbook(source, is_known_name)
-        case "parquet":
-            return open_parquet(source)
-        case "json":
-            return open_json(source, is_known_name)
+    if (found := format_of(source)) == "parquet":
+        return Reader("Parquet", next(parquet_batches(source, 1))[0].columns, partial(parquet_batches, source), "row")
+    if found != "text":
+        return (open_json if found == "json" else open_workbook)(source, is_known_name)
     reader = open_chat(source) if not is_table and is_chat(source) else open_text(source, is_known_name, is_table)
     reader.notes += [] if source.encoding.lower().startswith("utf") else [f"encoded in {source.encoding}"]
     return reader

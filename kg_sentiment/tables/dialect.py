@@ -32,8 +32,8 @@ class Dialect:
 
     def rows(self, text: str) -> list[Row]:
         """The rows that are not blank, nor the line that tells Excel the separator, nor a code fence."""
-        rows = (row for batch in self.split([re.sub(r'\A"?sep=."?', "", text)]) for row in map(Row, *batch))
-        return [row for row in rows if "".join(row.cells).strip() and not row.cells[0].startswith("```")]
+        batches = self.split([re.sub(r'\A("?sep=."?|```\w*)', "", text).rstrip("\r\n").removesuffix("\n```")])
+        return [row for lines, rows in batches for row in map(Row, lines, rows) if "".join(row.cells).strip()]
 
     def split(self, blocks: Iterable[str], line: int = 1, name: str = "") -> Iterator[tuple[list[int], list[Cells]]]:
         """For each block of whole lines, the line on which each row starts, and the rows."""

@@ -12,7 +12,7 @@ from kg_sentiment.tables.columns import name_key
 
 Record = dict[str, Any]
 PLACEHOLDER = r"(?i)^\[ ?(?:deleted|removed)(?: (?:by|in) [^\]]*)? ?\]$"  # what Reddit leaves of a post
-_TYPES = {frozenset({bool}): pl.Boolean, frozenset({int}): pl.Int64, frozenset({float}): pl.Float64}
+_TYPES = {(): pl.Null, (bool,): pl.Boolean, (int,): pl.Int64, (float,): pl.Float64, (float, int): pl.Float64}
 
 
 class Field(NamedTuple):
@@ -80,14 +80,16 @@ def segments_text(value: Any) -> str:
 
 def json_column(name: str, cells: list[Any]) -> pl.Series:
     """Numbers and truth values keep their type. Nested values, and columns of mixed types, become JSON text."""
-    types = frozenset(map(type, cells)) - {type(None)}
-    largest = max(abs(cell) for cell in cells if type(cell) is int) if int in types else 0
-    if not types or (types in _TYPES and largest < 1 << 63) or (types == {int, float} and largest < 1 << 53):
-        return pl.Series(name, cells, _TYPES.get(types, pl.Float64) if types else pl.Null, strict=False)
-    cells = [cell if cell is None or type(cell) is str else json.dumps(cell, ensure_ascii=False) for cell in cells]
-    # X cuts posts in the middle of an emoji, and half of one has no UTF-8 form.
-    cells = [cell if cell is None or cell.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", cell) for cell in cells]
-    return pl.Series(name, cells, pl.String)
+    types = tuple(sorted(set(map(type, cells)) - {type(None)}, key=str))
+    limit = 1 << (53 if float in types else 63)  # beyond it, a whole number would be rounded
+    if types in _TYPES and not (int in types and max(map(abs, filter(None, cells)), default=0) >= limit):
+        return pl.Series(name, cells, _TYPES[types], strict=False)
+    if types != (str,):
+        cells = [cell if cell is None or type(cell) is str else json.dumps(cell, ensure_ascii=False) for cell in cells]
+    try:
+        return pl.Series(name, cells, pl.String)
+    except UnicodeEncodeError:  # X cuts posts in the middle of an emoji, and half of one has no UTF-8 form
+        return pl.Series(name, [cell and re.sub("[\ud800-\udfff]", "\ufffd", cell) for cell in cells], pl.String)
 
 
 def _parsed(text: str) -> Any:

@@ -1,7 +1,6 @@
 """Keep a spreadsheet from running a cell of a CSV or TSV file as a formula.
 
-Such a cell gets a leading apostrophe. So does one that would be mistaken for a guarded cell, so that the guard
-can be undone exactly.
+Such a cell gets a leading apostrophe. So does one that looks guarded already, so that undoing is exact.
 """
 
 import polars as pl

@@ -19,7 +19,7 @@ from kg_sentiment.tables.platforms import find_platform
 from kg_sentiment.tables.reader import Batch, Reader
 from kg_sentiment.tables.source import Source
 
-_BLOCK_CHARACTERS = 4 << 20
+_BLOCK_CHARACTERS = 2 << 20
 # Space, comments, code fences, and the assignment that makes X's archive a script.
 _BETWEEN_VALUES = re.compile(r"(?:[\s,;\ufeff]+|```\w*|(?://|# ).*|/\*[\s\S]*?\*/|window\.YTD\.[\w.]+ *=)*")
 _START = re.compile(r'(\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*+"\s*:|\[\s*"(?:[^"\\\n]|\\.)*+"\s*(,\s*"|\]\s*\Z)|\[\s*\[\s*"')
@@ -56,7 +56,7 @@ def open_json(source: Source, is_known_name: IsKnownName) -> Reader:
     """Any record may bring a new key or type, so all are parsed at once. All but the first batch wait on disk."""
     is_lines = _FIRST_LINE_WHOLE.match(source.head, _skip(source.head, 0))
     parts: list[tuple[pl.DataFrame | Path, Sequence[int]]] = []
-    platform, schema, spellings, line, left_out = None, pl.DataFrame(), dict[str, str](), 1, list[None]()
+    platform, schema, spellings, line, left_out = None, pl.DataFrame(), dict[str, str](), 1, list[int]()
     for block in source.blocks(size=_BLOCK_CHARACTERS) if is_lines else [source.text()]:
         values, lines = json_values(block, source.name, line)
         platform = platform if parts else find_platform(values, is_known_name)
@@ -70,7 +70,7 @@ def open_json(source: Source, is_known_name: IsKnownName) -> Reader:
         parts.append((path if parts else frame, array("q", lines) if unit == "line" else range(1, len(records) + 1)))
         line += block.count("\n")
     kind = platform.name if platform else "JSON Lines" if is_lines else "JSON"
-    notes = [f"records that are no posts left out: {len(left_out):,}"] if left_out else []
+    notes = [f"records that are no posts left out: {sum(left_out):,}"] if left_out else []
     batches = partial(_batches, source, parts, schema.cast({pl.Null: pl.String}))
     return Reader(kind, schema.columns, batches, unit, text_columns=["text"] if platform else (), notes=notes)
 

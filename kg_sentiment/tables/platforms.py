@@ -17,8 +17,8 @@ from kg_sentiment.tables.layout import IsKnownName
 
 _REPLIES = ("replies", "comments")  # the posts within a post
 _CONTEXT = ("includes", "reply", "errors", "stories")  # what is given beside the posts that were asked for
-_READERS: dict[str, Callable[[Any], str]] = {"": str, "html": html_text, "segments": segments_text}
 _SAMPLE_ITEMS = 30
+_READERS: dict[str, Callable[[Any], str]] = {"": str, "html": html_text, "segments": segments_text}
 
 
 @dataclass(frozen=True)
@@ -45,11 +45,11 @@ class Platform:
         stated = {"text": self.text, "date": self.date, "author": self.author}
         return {name: [parse(part) for part in fields.split("+")] for name, fields in stated.items() if fields}
 
-    def posts_in(self, value: Any, left_out: list[Any]) -> list[Record]:
-        """The posts at any depth, in order. `left_out` gains an item for each record among them that has none."""
+    def posts_in(self, value: Any, left_out: list[int]) -> list[Record]:
+        """The posts at any depth, in order. `left_out` gains the count of records beside them that hold none."""
         if isinstance(value, list):
             found = [self.posts_in(item, left_out) for item in value]
-            left_out += [None] * found.count([]) * any(found)
+            left_out += [found.count([])] if any(found) and not all(found) else []
             return [post for posts in found for post in posts]
         if not isinstance(value, dict) or has_signs(value, self.not_posts):
             return []
@@ -62,10 +62,10 @@ class Platform:
         return [post for key in value if key not in _CONTEXT for post in self.posts_in(value[key], left_out)]
 
     def extend(self, frame: pl.DataFrame, records: list[Record]) -> pl.DataFrame:
-        """Add `text`, `date` and `author`. An object that has one of these names stays, as `input_NAME`."""
+        """Add `text`, `date` and `author`. Another field of such a name stays, as `input_NAME`."""
         for name, parts in self._fields.items():
             cells = [joined_text(parts, record) for record in records]
-            if any(path.startswith(f"{name}.") for path, _ in parts[0]):
+            if next((path for path, _ in chain(*parts) if path.split(".")[0] == name), None) != name:
                 frame = frame.rename({name: f"input_{name}"}, strict=False)
             frame = frame.with_columns(json_column(name, list(map(_date, cells)) if name == "date" else cells))
         return frame.cast(dict.fromkeys(self._fields, pl.String))
@@ -127,9 +127,8 @@ def _name_chat(chat: Record) -> None:
 
 X = Platform(
     "an export of X",
-    signs="text id author_id | text id_str | full_text id_str | text edit_history_tweet_ids | text conversation_id id"
-    "| text edit_history_post_ids | text referenced_tweets | text note_tweet | extended_tweet | full_text created_at"
-    "| noteTweetId",
+    signs="text id author_id | text id_str | full_text id_str | full_text created_at | noteTweetId"
+    "| edit_history_tweet_ids | edit_history_post_ids | referenced_tweets | note_tweet | extended_tweet",
     text="note_tweet.text | note_post.text | extended_tweet.full_text | full_text | text | core.text",
     date="created_at | createdAt | date",
     author="author.username | user.screen_name | author | author_id",
@@ -138,8 +137,7 @@ X = Platform(
 PLATFORMS = (
     Platform(
         "an export of YouTube",
-        signs="snippet.textOriginal | snippet.textDisplay | text author_is_uploader"
-        "| comment_text comment_create_timestamp",
+        signs="snippet.textOriginal | snippet.textDisplay | author_is_uploader | comment_create_timestamp",
         text="snippet.textOriginal | snippet.textDisplay:html | comment_text:segments | text",
         date="snippet.publishedAt | comment_create_timestamp | timestamp | date",
         author="snippet.authorDisplayName | channel_id | author",

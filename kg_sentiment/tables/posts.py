@@ -49,9 +49,9 @@ class PostsFile:
         self.text_column = first if self._is_as_typed else "text"
         self.schema = self._with_text(sample.head(1)).schema
         self.columns, self.is_export = self.schema.names(), bool(self._reader.text_columns)
-        kind = self._platform.name if self._platform else self._reader.kind
         found = f"text from {list_columns(field.path for field in self._fields)}"
         found += " without its HTML" * any(field.as_text is not str for field in self._fields)
+        kind = self._platform.name if self._platform else self._reader.kind
         self.description = "; ".join([f"Reading {self.name} as {kind}", found, *self._reader.notes]) + "."
 
     def chunks(self, rows: int = 100_000) -> Iterator[pl.DataFrame]:

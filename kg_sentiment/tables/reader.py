@@ -23,12 +23,10 @@ class Reader:
 
     def read(self, rows: float = float("inf")) -> Batch:
         """All rows, or at least so many of the first."""
-        frames, numbers = [], list[int]()
-        for frame, places in self.batches():
-            frames.append(frame)
-            numbers += places
-            if len(numbers) >= rows:
-                break
+        frames, numbers, batches = [], list[int](), iter(self.batches())
+        while len(numbers) < rows and (batch := next(batches, None)):
+            frames.append(batch[0])
+            numbers += batch[1]
         return pl.concat(frames or [text_frame([], self.columns)]), numbers
 
 

@@ -109,8 +109,7 @@ class Source:
 
     def whole(self) -> bytes:
         with self.open() as file:
-            file.seek(LARGEST_WHOLE)
-            if file.read(1):
+            if file.seek(LARGEST_WHOLE) and file.read(1):
                 raise InputError(f"{self.name} must be read whole, and has over {LARGEST_WHOLE >> 20} MB. Split it up.")
         return self.first_bytes(-1)
 

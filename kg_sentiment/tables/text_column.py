@@ -45,24 +45,23 @@ def find_text_column(sample: pl.DataFrame, has_header: bool, file_name: str) -> 
     for sure_name in SURE_NAMES:
         if len(named := [name for name in plain.columns if name_key(name) == sure_name]) == 1:
             return named[0]
-    inner = (_cells_at(sample, path) for paths in nested.values() for path in paths)
+    inner = (_cells_at(sample[:_NESTED_ROWS], path) for paths in nested.values() for path in paths)
     candidates = _candidates(plain, has_header, only_sure=True) or _candidates([*plain, *inner], has_header)
     if len(candidates) == 1:
         return candidates[0]
     cause = f"could be {list_columns(candidates)}" if candidates else "was not found"
+    listed = (f"\n  {n}. {cells.name}: {next(iter(cells.drop_nulls()), '')!r:.60}" for n, cells in enumerate(sample, 1))
     raise InputError(
         f"The text column of {file_name} {cause}. Name it, or give its number, with --text-column; repeat the option "
-        "to join several. The columns are:\n"
-        + "\n".join(
-            f"  {n}. {cells.name}: {next(iter(cells.drop_nulls()), '')!r:.60}" for n, cells in enumerate(sample, 1)
-        )
+        f"to join several. The columns are:{''.join(listed)}"
     )
 
 
 def text_field(sample: pl.DataFrame, wanted: str, file_name: str) -> Field:
     """The column or nested path that a user means. A path may start above the records."""
     steps = wanted.split(".") if "." in wanted and wanted not in sample.columns else []
-    paths = (".".join(steps[start:]) for start in range(len(steps)))
+    is_in_column = bool(steps) and steps[0] in sample.columns  # then "quote.text" must not come down to "text"
+    paths = (".".join(steps[start:]) for start in range(len(steps) - is_in_column))
     path = next((path for path in paths if _cells_at(sample, path).count()), None)
     cells = _cells_at(sample, path) if path else sample.get_column(find_column(sample.columns, wanted, file_name))
     if _is_nested(cells):
@@ -101,7 +100,7 @@ def _nested_paths(cells: pl.Series) -> list[str]:
 
 
 def _cells_at(sample: pl.DataFrame, path: str) -> pl.Series:
-    return json_column(path, [value_at(row, path) for row in sample.head(_NESTED_ROWS).iter_rows(named=True)])
+    return json_column(path, [value_at(row, path) for row in sample.iter_rows(named=True)])
 
 
 def _mean_words(column: pl.Series) -> float:

@@ -307,6 +307,11 @@ def test_a_path_may_start_above_the_records(saved):
     assert open_posts(path, "post.record.text").read()["text"][0] == KIND
 
 
+def test_a_path_that_leads_nowhere_is_refused(saved):
+    with pytest.raises(InputError, match=r"no column 'quote.text'"):
+        open_posts(saved(lines({"text": KIND, "quote": {"id": 1}}), "posts.jsonl"), "quote.text")
+
+
 def test_a_column_of_html_is_read_as_text_and_kept(saved):
     frame = open_posts(saved(table(["id", "text"], [1, LATE_HTML], [2, "a<b, so no"]))).read()
     assert frame["input_text", "text"].rows() == [(LATE_HTML, LATE), ("a<b, so no", "a<b, so no")]
