@@ -1,8 +1,6 @@
 """From a method's revision to the new lexicon, and to the table that gives the reason for each change."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import replace
 from itertools import compress
 from typing import NamedTuple
 
@@ -14,7 +12,6 @@ from kg_sentiment.adapt.evidence import Role
 from kg_sentiment.adapt.revision import Revision
 from kg_sentiment.graph import local_name
 from kg_sentiment.lexicon import Entry, Kind, Lexicon, kind_of
-from kg_sentiment.linking import Entity
 from kg_sentiment.text.compiled import kernel
 
 CONTEXT_WORDS = 5
@@ -30,7 +27,6 @@ CHANGE_COLUMNS = {
     "context_words": pl.String,
     "reason": pl.String,
 }
-NAME_REASON = "It is a name here. Sentiment about it is reported, and not used to score posts."
 CONTEXT_REASONS = ("", "Its context is positive.", "Its context is negative.")  # by sign
 
 
@@ -44,111 +40,101 @@ def display_names(context: Context) -> np.ndarray:
 
 
 class Revised(NamedTuple):
+    """An entry to write, with what `changes.csv` says of it."""
+
     entry: Entry
-    term: int  # of the context, that it comes from; -1 for a name that is not one term there
+    term: int  # of the context, that it comes from; -1 for a name or phrase that is not one term there
     support: int
+    rule: str
+    reason: str
+    standard_error: float = np.nan
 
 
 def revised_entries(
-    context: Context,
-    lexicon: Lexicon,
-    revision: Revision,
-    surfaces: pl.DataFrame | None = None,
-    entities: Sequence[Entity] = (),
+    context: Context, lexicon: Lexicon, revision: Revision, surfaces: pl.DataFrame | None = None
 ) -> list[Revised]:
-    """The entries to write. An entity has one for each way in which it is written."""
-    spellings = _spellings(context, lexicon, surfaces, entities) if surfaces is not None else {}
-    sources, is_name = context.evidence.sources, revision.rules == "name"
-    revised = [Revised(Entry(name, 0.0, Kind.NAME), -1, uses) for name, uses in revision.names.items()]
-    for term in np.flatnonzero((revision.scores != context.priors) | is_name).tolist():
+    """The entries for the scores that a method changed. An entity has one for each way in which it is written."""
+    spellings = _spellings(context, lexicon, surfaces) if surfaces is not None else {}
+    revised = []
+    for term in np.flatnonzero(revision.scores != context.priors).tolist():
         text, role, score = context.terms[term], int(context.roles[term]), float(revision.scores[term])
+        rule, reason = revision.rules[term], CONTEXT_REASONS[int(np.sign(revision.contexts[term]))]
         if role == Role.ENTITY:
-            revised += [row._replace(entry=row.entry._replace(score=score)) for row in spellings.get(text, ())]
-            continue
-        old = lexicon.entries[sources[term]] if role == Role.ENTRY else Entry(text, 0.0)
-        kind = Kind.NAME if is_name[term] else Kind.SUBTYPE if role == Role.SUBTYPE else old.kind
-        revised.append(Revised(Entry(old.term, score, kind, old.pinned, old.details), term, context.support[term]))
+            written = spellings.get(text, [])
+        elif role == Role.ENTRY:
+            written = [(lexicon.entries[context.evidence.sources[term]], context.support[term])]
+        else:
+            written = [(Entry(text, 0.0, Kind.SUBTYPE if role == Role.SUBTYPE else Kind.WORD), context.support[term])]
+        for entry, uses in written:
+            revised.append(Revised(entry._replace(score=score), term, min(uses, context.support[term]), rule, reason))
     return revised
 
 
-def _spellings(
-    context: Context, lexicon: Lexicon, surfaces: pl.DataFrame, entities: Sequence[Entity]
-) -> dict[str, list[Revised]]:
+def _spellings(context: Context, lexicon: Lexicon, surfaces: pl.DataFrame) -> dict[str, list[tuple[Entry, int]]]:
     """By IRI, the entries that would carry an entity's score. A disease that the lexicon lists keeps its own entry."""
-    named = context.names.spellings.drop_nulls().rows() if context.names else []
-    found = [(Entry(name, 0.0, Kind.NAME, details={"iri": iri}), uses) for name, iri, uses in named]
-    things = [
-        (text, entities[number].iri, uses) for number, text, uses in surfaces.rows() if not entities[number].is_name
-    ]
-    matches = lexicon.read(lexicon.tokenize([text for text, _, _ in things])).matches
-    found += [
-        (Entry(text, 0.0, kind_of(text), details={"iri": iri}), uses)
-        for text, iri, uses in compress(things, matches == 0)
-    ]
-    terms, spellings = {entity.iri: term for term, entity in context.entities.items()}, defaultdict(list)
-    for entry, uses in found:
-        if (term := terms.get(iri := entry.details["iri"])) is not None:
-            spellings[iri].append(Revised(entry, term, min(uses, context.support[term])))
+    spellings = defaultdict(list)
+    for name, iri, uses in context.names.spellings.drop_nulls().rows() if context.names else []:
+        spellings[iri].append((Entry(name, 0.0, Kind.NAME, details={"iri": iri}), uses))
+    iris = {context.evidence.sources[term]: e.iri for term, e in context.entities.items() if not e.is_name}
+    concepts = [(text, iris[number], uses) for number, text, uses in surfaces.rows() if number in iris]
+    matches = lexicon.read(lexicon.tokenize([text for text, _, _ in concepts])).matches
+    for text, iri, uses in compress(concepts, matches == 0):
+        spellings[iri].append((Entry(text, 0.0, kind_of(text), details={"iri": iri}), uses))
     return spellings
 
 
-def with_revisions(lexicon: Lexicon, revised: list[Revised], settings: dict) -> Lexicon:
+def with_revisions(lexicon: Lexicon, revised: list[Revised]) -> Lexicon:
     """The lexicon with these entries in place of its own, but for the pinned ones, and in alphabetical order."""
-    entries = [Entry(*entry[:4], {**entry.details, "support": str(support)}) for entry, _, support in revised]
+    entries = [row.entry._replace(details={**row.entry.details, "support": str(row.support)}) for row in revised]
     pinned = [entry for entry in lexicon if entry.pinned]
-    held = Lexicon(pinned)
+    held = Lexicon(pinned, lexicon.settings)
     # A name would hide a pinned word or phrase with its spelling.
     free = [entry for entry in entries if not pinned or entry.kind is not Kind.NAME or held.entry(entry.term) is None]
     by_term = {entry.term: entry for entry in (*lexicon, *free, *pinned)}
     ordered = [*(entry for entry in by_term.values() if not entry.pinned), *pinned]
     kept = Lexicon(ordered, lexicon.settings).without_duplicates()
-    return Lexicon(sorted(kept, key=lambda entry: entry.term), replace(lexicon.settings, **settings))
+    return Lexicon(sorted(kept, key=lambda entry: entry.term), lexicon.settings)
 
 
 def change_table(
     context: Context, old: Lexicon, new: Lexicon, revision: Revision, revised: list[Revised]
 ) -> pl.DataFrame:
-    """A row for each entry that reads text differently now, with large changes of common terms on top."""
+    """A row for each entry that reads text differently now. On top are those that move the posts' scores most."""
     written = {entry[:3] for entry in new}
     revised = [row for row in revised if row.entry[:3] in written]
     terms = np.array([row.term for row in revised], np.int64)
     scores = np.array([row.entry.score for row in revised])
-    before = context.priors[terms]
-    is_linked = (context.roles[terms] == Role.ENTITY) | (terms < 0)
-    reading = old.with_settings(length_damping=0.0).read(
-        old.tokenize([revised[row].entry.term for row in np.flatnonzero(is_linked)])
-    )
-    before[is_linked] = np.bincount(reading.corpus.posts, reading.contributions, is_linked.sum()).round(4)
+    texts, listed = [row.entry.term for row in revised], {entry.term for entry in old}
+    is_text = np.array([row.entry.kind is not Kind.SUBTYPE or row.entry.term in listed for row in revised], bool)
+    before = (old.term_scores(texts) * is_text).round(4)
 
-    rules = np.where((scores == 0) & is_linked, "name", revision.rules[terms])
-    leans = np.sign(revision.contexts[terms]).astype(int)
-    is_explained = (rules != "name") & (scores != before)
+    is_explained = (terms >= 0) & (scores != before)
     words = np.full(len(terms), "", dtype=object)
-    words[is_explained] = _context_words(context, old, revision, terms[is_explained], leans[is_explained])
-    reasons = np.array(CONTEXT_REASONS, dtype=object)[leans] if revision.reasons is None else revision.reasons[terms]
-
+    words[is_explained] = _context_words(
+        context, old, revision, terms[is_explained], np.sign(scores - before)[is_explained]
+    )
     columns = (
-        [row.entry.term for row in revised],
+        texts,
         [str(row.entry.kind) for row in revised],
-        np.where((before != 0) | ((context.roles[terms] == Role.ENTRY) & ~is_linked), before.round(4), np.nan),
+        np.where((before != 0) | np.array([text in listed for text in texts], bool), before, np.nan),
         scores,
-        rules.tolist(),
-        [row.support for row in revised],
+        [row.rule for row in revised],
+        [int(row.support) for row in revised],
         np.where(terms < 0, np.nan, revision.contexts[terms].round(4) + 0.0),
-        np.full(len(terms), np.nan) if revision.errors is None else revision.errors[terms].round(4) * (terms >= 0),
+        np.array([row.standard_error for row in revised]).round(4),
         words.tolist(),
-        np.where(rules == "name", NAME_REASON, reasons).tolist(),
+        [row.reason for row in revised],
     )
     table = pl.DataFrame(dict(zip(CHANGE_COLUMNS, columns, strict=True)), nan_to_null=True).cast(CHANGE_COLUMNS)  # type: ignore[arg-type]
     change = pl.col("new_score") - pl.col("old_score").fill_null(0)
     table = table.filter(change != 0).unique("term", keep="last", maintain_order=True)
-    return table.sort(-(change.abs() * pl.col("support").log1p()), "term")
+    return table.sort(-(change.abs() * pl.col("support").sqrt()), "term")
 
 
 def _context_words(
     context: Context, lexicon: Lexicon, revision: Revision, terms: np.ndarray, directions: np.ndarray
 ) -> list[str]:
-    """For each term, the opinionated terms that occur with it more than chance and lean as its context does."""
+    """For each term, the opinionated terms that occur with it more than chance and lean the way that it moved."""
     priors = revision.working_priors
     distinct, firsts, rows = np.unique(terms, return_index=True, return_inverse=True)
     direction_of = np.zeros(len(context))

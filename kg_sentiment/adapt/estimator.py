@@ -6,14 +6,17 @@ from typing import TYPE_CHECKING, Any, Self
 import polars as pl
 from sklearn.utils.validation import check_is_fitted
 
+from kg_sentiment.adapt.labels import labels_of
 from kg_sentiment.adapt.options import Options
 from kg_sentiment.adapt.pipeline import adapt
+from kg_sentiment.adapt.priors import in_language
 from kg_sentiment.entities import corpus_mentions, mention_table
 from kg_sentiment.lexicon import Lexicon, LexiconSource
 from kg_sentiment.lexicon.estimator import LexiconEstimator
 from kg_sentiment.linking import Linker
 from kg_sentiment.stream import stream_texts
-from kg_sentiment.text import Posts
+from kg_sentiment.tables.labels import LabelMap
+from kg_sentiment.text import Posts, as_texts
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -31,6 +34,10 @@ class LexiconAdapter(LexiconEstimator):
     pinned : terms to leave as they are, or a mapping of terms to the scores to keep
     targets : your own names and topics for the linker: a file, a mapping or a list
     linker : a configured `Linker`, in place of `graph` and `targets`
+    teacher : "auto" for the built-in one, "none", or the name or folder of a Hugging Face text classifier
+    language : the posts' language, such as "es"; by default the lexicon's
+    use_labels : whether `fit` learns from its `y` too. A missing value there is no label.
+    label_map : what unusual labels mean, such as `{0: "negative", 1: "positive"}`
     iterations : of "auto" and "relations"
     max_length : of the paths counted between entities
     stronger_tie : whether "more" or "fewer" paths tie two entities closer
@@ -60,6 +67,10 @@ class LexiconAdapter(LexiconEstimator):
         pinned: Iterable[str] | Mapping[str, float] = (),
         targets: Any = None,
         linker: Linker | None = None,
+        teacher: Any = Options.teacher,
+        language: str | None = None,
+        use_labels: bool = False,
+        label_map: LabelMap | None = None,
         iterations: int = Options.iterations,
         max_length: int = Options.max_length,
         stronger_tie: str = Options.stronger_tie,
@@ -72,22 +83,30 @@ class LexiconAdapter(LexiconEstimator):
         self.pinned = pinned
         self.targets = targets
         self.linker = linker
+        self.teacher = teacher
+        self.language = language
+        self.use_labels = use_labels
+        self.label_map = label_map
         self.iterations = iterations
         self.max_length = max_length
         self.stronger_tie = stronger_tie
         self.client = client
 
     def fit(self, posts: Posts, y: Any = None) -> Self:
-        """Adapt to the posts. Labels in `y` are never read."""
-        options = Options(self.method, self.mode, self.iterations, self.max_length, self.stronger_tie)
-        prior, linker = Lexicon.load(self.lexicon).with_pins(self.pinned), self.linker
+        """Adapt to the posts. Labels in `y` are read only with `use_labels`."""
+        options = Options(
+            self.method, self.mode, self.iterations, self.max_length, self.stronger_tie, self.teacher, self.language
+        )
+        prior, linker = in_language(Lexicon.load(self.lexicon), self.language).with_pins(self.pinned), self.linker
         if linker is None and (self.graph is not None or self.targets is not None):
             linker = Linker(self.graph, self.targets)
-        stream = stream_texts(posts, self.client)
+        texts = as_texts(posts)
+        labels = labels_of(posts, len(texts), y, self.label_map) if self.use_labels else None
+        stream = stream_texts(texts, self.client).in_language(prior.language)
         links = linker.link_corpus(stream, options.max_length if options.counts_paths else None) if linker else None
         if links:
             links.require_complete()
-        adaptation = adapt(stream, prior, options, links)
+        adaptation = adapt(stream, prior, options, links, labels)
         self.adaptation_, self.lexicon_, self.changes_ = adaptation, adaptation.lexicon, adaptation.changes
         self.mentions_ = self.entities_ = None
         if links:

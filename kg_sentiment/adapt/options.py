@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from numbers import Integral
+from typing import Any
 
 from kg_sentiment.errors import SettingError
 
@@ -18,6 +19,8 @@ class Options:
     iterations: int = 2  # of `relations` and `auto`
     max_length: int = 3  # of the paths between entities
     stronger_tie: str = "more"  # whether more paths tie two entities closer (the paper's equation) or fewer (its prose)
+    teacher: Any = "auto"  # of `auto`: anything that `load_teacher` takes
+    language: str | None = None  # of the posts; by default the lexicon's
 
     def __post_init__(self) -> None:
         for name, choices in (("method", METHODS), ("mode", MODES), ("stronger_tie", PATH_READINGS)):

@@ -3,19 +3,31 @@
 import logging
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from operator import attrgetter
 
 import numpy as np
 import polars as pl
 
-from kg_sentiment.adapt.auto import revise_automatically, summed
+from kg_sentiment.adapt.auto import (
+    LABEL_REASON,
+    TEACHER_REASON,
+    Step,
+    constraints_of,
+    learn_from_contexts,
+    learnt_revisions,
+    name_revisions,
+    scores_under,
+)
 from kg_sentiment.adapt.changes import CHANGE_COLUMNS, change_table, display_names, revised_entries, with_revisions
 from kg_sentiment.adapt.enrichment import Context
 from kg_sentiment.adapt.evidence import Role, gather
+from kg_sentiment.adapt.labels import Labelled, labelled_sample, learn_from_labels
 from kg_sentiment.adapt.options import Options
 from kg_sentiment.adapt.paper import revise_by_circles, revise_by_pmi
+from kg_sentiment.adapt.priors import as_linear, check_language, in_language
 from kg_sentiment.adapt.revision import Revision, is_group_word
+from kg_sentiment.adapt.teaching import teach_opinions, teach_scores, teacher_sample
 from kg_sentiment.entities import entity_table
 from kg_sentiment.errors import InputError, SettingError
 from kg_sentiment.graph import PathCounts
@@ -23,8 +35,9 @@ from kg_sentiment.lexicon import Lexicon
 from kg_sentiment.linking import LinkedCorpus, detect_names
 from kg_sentiment.linking.surface_forms import count_surfaces
 from kg_sentiment.stream import Stream
-from kg_sentiment.text import ENGLISH, Corpus, Language, distinct_sample, tokenize
-from kg_sentiment.text.detection import reads_as
+from kg_sentiment.teacher import Teacher, load_teacher
+from kg_sentiment.text import ENGLISH, Corpus, distinct_sample
+from kg_sentiment.text.detection import other_language
 
 logger = logging.getLogger(__name__)
 
@@ -43,6 +56,8 @@ class Adaptation:
     links: LinkedCorpus | None = None
     context: Context | None = None
     revision: Revision | None = None
+    teacher: Teacher | None = None  # that read the sample
+    before_labels: Lexicon | None = None  # the lexicon as it was, if it then learnt from labels
 
     @property
     def paths(self) -> PathCounts | None:
@@ -81,44 +96,95 @@ class Adaptation:
         return table.join(self.contexts.select("iri", "context"), "iri", "left", maintain_order="left")
 
 
-def adapt(stream: Stream, lexicon: Lexicon, options: Options, links: LinkedCorpus | None = None) -> Adaptation:
-    """Adapt the lexicon to the stream's posts. They may be some of those that `links` was made from."""
+def adapt(
+    stream: Stream, lexicon: Lexicon, options: Options, links: LinkedCorpus | None = None,
+    labels: np.ndarray | None = None,
+) -> Adaptation:  # fmt: skip
+    """Adapt the lexicon to the stream's posts. They may be some of those that `links` was made from.
+
+    `labels` has 1, 0, -1 or NaN for each row of the stream.
+    """
     if not (links and links.graph) and options.method in ("concepts", "relations"):
         raise SettingError(f"The method {options.method} needs a graph. Give --graph, or use the method context.")
+    if labels is not None and options.method != "auto":
+        raise SettingError(f"The method {options.method} cannot learn from labels. Use the method auto.")
+    lexicon = in_language(lexicon, options.language)
+    stream = stream.in_language(lexicon.language)
     if options.method == "none":
+        if any(other_language(chunk.corpus) for chunk in islice(stream.chunks(), 1)):  # the rest may differ
+            check_language(_sample_of(stream, lexicon), lexicon, stream.name)
         return Adaptation(options, lexicon, lexicon, pl.DataFrame(schema=CHANGE_COLUMNS), links)
 
+    sample = _sample_of(stream, lexicon)
+    is_language_known = check_language(sample, lexicon, stream.name)
     if options.method == "auto":
-        lexicon = summed(lexicon)
-    sample, entities = _sample_of(stream, lexicon.language), links.entities if links else []
-    mentions = links.mentions(sample) if links and options.learns_from_graph else None
-    surfaces = None if mentions is None else count_surfaces(sample, mentions)
-    evidence = gather(lexicon, lexicon.with_settings(length_damping=0.0).read(sample), mentions, entities)
-    if not len(evidence):
-        raise InputError(
-            f"There is no word in {stream.name} to learn from. Check that the text column is the right one."
-        )
-    context = Context.of(evidence, entities, with_subtypes=options.method in ("auto", "concepts"))
-    context.names = links.names if links else detect_names([sample]) if options.method == "auto" else None
-    if links and options.counts_paths:
-        context.paths = links.paths
-    revise = {"auto": revise_automatically, "so-pmi": revise_by_pmi}.get(options.method, revise_by_circles)
-    revision = revise(context, lexicon, options)
+        labelled = None if labels is None else labelled_sample(stream, labels, MOST_POSTS)
+        teacher = _teacher_for(options, lexicon, is_language_known)
+        return _learn(stream.name, sample, as_linear(lexicon), options, links, teacher, labelled)
 
-    revised = revised_entries(context, lexicon, revision, surfaces, entities)
-    if not options.expands:  # of the names, only those that would otherwise score
-        matches = lexicon.read(lexicon.tokenize([row.entry.term for row in revised])).matches
-        revised = [row for row, found in zip(revised, matches, strict=True) if found or row.entry.score]
-    adapted = with_revisions(lexicon, revised, revision.settings)
+    context, surfaces = _context_of(stream.name, sample, lexicon, options, links)
+    revision = (revise_by_pmi if options.method == "so-pmi" else revise_by_circles)(context, lexicon, options)
+    revised = revised_entries(context, lexicon, revision, surfaces)
+    adapted = with_revisions(lexicon, revised)
     changes = change_table(context, lexicon, adapted, revision, revised)
     return Adaptation(options, lexicon, adapted, changes, links, context, revision)
 
 
-def _sample_of(stream: Stream, language: Language) -> Corpus:
-    corpora = stream.in_language(language).map(attrgetter("corpus"), "Reading context")
-    sample = distinct_sample(chain([tokenize([], language)], corpora), MOST_POSTS)
-    if language is ENGLISH and not reads_as(sample, language):
-        logger.warning(
-            "The lexicon is English, and the posts do not look so. Give a lexicon of their language, or induce one."
-        )
-    return sample
+def _learn(
+    name: str, sample: Corpus, prior: Lexicon, options: Options, links: LinkedCorpus | None, teacher: Teacher | None,
+    labelled: Labelled | None,
+) -> Adaptation:  # fmt: skip
+    names = links.names if links else detect_names([sample])
+    silenced = name_revisions(prior, names, options)
+    lexicon, constraints = with_revisions(prior, silenced), constraints_of(sample, prior, names, options)
+    start, steps, taught, readings = lexicon, [], teacher_sample(sample), None
+    if teacher is not None:
+        # The teacher remembers the mentions, which it would otherwise read these posts again for.
+        mentions = links.mentions(taught) if links else None
+        spans = ((), (), ()) if mentions is None else (mentions.posts, mentions.starts, mentions.ends)
+        readings = teacher.read_all(taught.texts, *spans).posts
+        lexicon, estimates = teach_scores(lexicon, taught, readings, constraints)
+        steps.append(Step(TEACHER_REASON, estimates))
+    context, surfaces = _context_of(name, sample, lexicon, options, links)
+    lexicon, revision, context_steps = learn_from_contexts(context, lexicon, options, constraints, surfaces)
+    steps += context_steps
+    lexicon = teach_opinions(lexicon, start, taught, readings, constraints)
+    before_labels = None
+    if labelled is not None:
+        before_labels = lexicon
+        lexicon, estimates = learn_from_labels(lexicon, *labelled, constraints)
+        steps.append(Step(LABEL_REASON, estimates))
+    context.priors = scores_under(prior, context)
+    revised = learnt_revisions(context, prior, lexicon, steps)
+    lexicon = with_revisions(lexicon, revised)
+    changes = change_table(context, prior, lexicon, revision, [*silenced, *revised])
+    return Adaptation(options, prior, lexicon, changes, links, context, revision, teacher, before_labels)
+
+
+def _sample_of(stream: Stream, lexicon: Lexicon) -> Corpus:
+    corpora = stream.map(attrgetter("corpus"), "Reading context")
+    return distinct_sample(chain([lexicon.tokenize([])], corpora), MOST_POSTS)
+
+
+def _context_of(
+    name: str, sample: Corpus, lexicon: Lexicon, options: Options, links: LinkedCorpus | None
+) -> tuple[Context, pl.DataFrame | None]:
+    """The terms that share the posts, and the ways in which entities are written there."""
+    entities = links.entities if links else []
+    mentions = links.mentions(sample) if links and options.learns_from_graph else None
+    evidence = gather(lexicon, lexicon.read(sample), mentions, entities)
+    if not len(evidence):
+        raise InputError(f"There is no word in {name} to learn from. Check that the text column is the right one.")
+    context = Context.of(evidence, entities, with_subtypes=options.method in ("auto", "concepts"))
+    if links:
+        context.names, context.paths = links.names, links.paths if options.counts_paths else None
+    return context, None if mentions is None else count_surfaces(sample, mentions)
+
+
+def _teacher_for(options: Options, lexicon: Lexicon, is_language_known: bool) -> Teacher | None:
+    """The multilingual teacher is a download, so only the user's own choice of a language or teacher brings it."""
+    is_english = is_language_known and lexicon.language.tag == ENGLISH.tag
+    if options.teacher == "auto" and options.language is None and not is_english:
+        logger.warning("The posts are not English, so no teacher reads them. Give --language for a multilingual one.")
+        return None
+    return load_teacher(options.teacher, lexicon.language.tag)

@@ -1,7 +1,6 @@
 """What a method concludes, and which terms it may touch."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -22,16 +21,12 @@ class Revision:
     rules: np.ndarray  # the name of what changed it, or ""
     contexts: np.ndarray  # the contextual sentiment, on the lexicon's scale
     working_priors: np.ndarray  # the priors from which the last circles were drawn
-    reasons: np.ndarray | None = None  # in words, where the rule's name does not say it all
-    errors: np.ndarray | None = None  # the standard error of the new score
-    names: dict[str, int] = field(default_factory=dict)  # of two words, with their uses: to be hidden from scoring
-    settings: dict[str, Any] = field(default_factory=dict)
+    errors: np.ndarray  # the standard error of the new score; NaN for the paper's methods
 
     @classmethod
     def unchanged(cls, context: Context) -> "Revision":
-        return cls(
-            context.priors.copy(), np.full(len(context), "", dtype=object), np.zeros(len(context)), context.priors
-        )
+        rules, errors = np.full(len(context), "", dtype=object), np.full(len(context), np.nan)
+        return cls(context.priors.copy(), rules, np.zeros(len(context)), context.priors, errors)
 
 
 def holding_any(terms: np.ndarray, words: frozenset[str] | set[str], language: Language) -> np.ndarray:
@@ -51,14 +46,6 @@ def is_group_word(context: Context, lexicon: Lexicon) -> np.ndarray:
     for term, entity in context.entities.items():
         found[term] = entity.label.lower().removesuffix(" people") in group_words
     return found
-
-
-def entry_kinds(context: Context, lexicon: Lexicon) -> np.ndarray:
-    """The lexicon's kind for each term that it lists, else None."""
-    kinds = np.full(len(context), None, dtype=object)
-    listed = np.flatnonzero(context.roles == Role.ENTRY)
-    kinds[listed] = [lexicon.entries[entry].kind for entry in context.evidence.sources[listed]]
-    return kinds
 
 
 def may_change(

@@ -60,7 +60,11 @@ def run_into_folder(
     scheduler: str | None,
     link_choice: LinkChoice,
     graph_choice: GraphChoice,
+    label_column: str | None = None,
+    label_map: str | None = None,
 ) -> None:
+    from kg_sentiment.adapt.labels import labels_in
+    from kg_sentiment.adapt.priors import in_language
     from kg_sentiment.job import run_job
     from kg_sentiment.lexicon import Lexicon
     from kg_sentiment.runs.analysis import Subject
@@ -71,13 +75,16 @@ def run_into_folder(
 
     if roll_up is not None and checked_iri(roll_up) and graph_choice.source is None:
         raise SettingError(f"A roll-up by {roll_up} needs a graph. Give --graph.")
+    if label_map is not None and label_column is None:
+        raise SettingError("A --label-map says what labels mean. Name their column with --label-column.")
     with connect(scheduler) as client:
         stream = stream_files(posts, text_column, client)
         slicing = Slicing(date_column, group_column, date_order, count_once).checked(stream)
-        settings = {**vars(slicing), "roll_up": roll_up, **link_choice.settings}
+        settings = {**vars(slicing), "roll_up": roll_up, "label_column": label_column, **link_choice.settings}
         folder = run_folder(Path(out), str(click.get_current_context().command.name), settings, input_files())
         folder.check()
-        prior = Lexicon.load(lexicon).with_pins(pins)
+        prior = in_language(Lexicon.load(lexicon), options.language).with_pins(pins)
+        labels = None if label_column is None else labels_in(stream, label_column, label_map)
         earlier = Run.beside(lexicon) if options.method == "none" else None
         baseline = earlier.baseline if earlier else None
         with graph_choice.open(posts[0]) as graph:
@@ -85,7 +92,7 @@ def run_into_folder(
             if graph is None and options.method == "auto":
                 logger.info("No --graph was given, so the lexicon is adapted on context alone.")
             subject = Subject(Path(stream.name).name, lexicon, slicing, graph, roll_up, baseline)
-            analysis = run_job(stream, prior, options, linker, subject, folder)
+            analysis = run_job(stream, prior, options, linker, subject, folder, labels)
 
     changed = "" if analysis.is_frozen else f" and changed {len(analysis.adaptation.changes):,} terms"
     logger.info(f"Scored {analysis.counts['total']:,} posts{changed}. Open {Path(out, REPORT)}.")

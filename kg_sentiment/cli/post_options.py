@@ -8,6 +8,16 @@ posts_argument = click.argument("posts", metavar="POSTS", nargs=-1, required=Tru
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="A Dask scheduler, whose workers then read the posts."
 )
+teacher_option = click.option(
+    "--teacher",
+    metavar="T",
+    default="auto",
+    show_default=True,
+    help="The model that reads a sample of the posts: auto, none, or a Hugging Face classifier's name or folder.",
+)
+language_option = click.option(
+    "--language", metavar="TAG", help="The posts' language, such as es.  [default: the lexicon's]"
+)
 label_map_option = click.option(
     "--label-map", metavar="MAP", help="What unusual labels mean, such as 0=negative,1=positive,9=skip."
 )

@@ -10,6 +10,7 @@ import polars as pl
 from scipy import stats
 
 from kg_sentiment.errors import InputError, SettingError
+from kg_sentiment.evaluate.cross_fitting import LabelLearner
 from kg_sentiment.evaluate.measures import Measures, Verdicts, mean_of, measure
 from kg_sentiment.evaluate.systems import System, tokenised, verdicts_of
 from kg_sentiment.linking import LinkedCorpus
@@ -55,7 +56,11 @@ def cross_validate(
         held_out = labelled[places == fold]
         training, testing = tokenised(np.delete(posts, held_out).tolist()), tokenised(posts[held_out].tolist())
         for system in systems:
-            found = verdicts_of(system.adapted(training, links), testing)
+            lexicon = system.adapted(training, links)
+            if system.uses_labels:
+                learner = LabelLearner(lexicon, system.options, training, posts[labelled].tolist(), gold[labelled])
+                lexicon = learner.without(places == fold)
+            found = verdicts_of(lexicon, testing)
             for column, values in zip(done[-1].verdicts[system.name], found, strict=True):
                 column[places == fold] = values
     return done

@@ -1,13 +1,16 @@
 """`evaluate`: from posts and their labels to an `Evaluation`."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
 from scipy import stats
 
+from kg_sentiment.adapt.labels import check_alignment
 from kg_sentiment.adapt.options import Options
 from kg_sentiment.errors import InputError, SettingError
+from kg_sentiment.evaluate.cross_fitting import LabelLearner
 from kg_sentiment.evaluate.evaluation import Evaluation
 from kg_sentiment.evaluate.protocol import FOLDS, REPEATS, Repeat, cross_validate, score_table
 from kg_sentiment.evaluate.scopes import share_table
@@ -32,6 +35,9 @@ def evaluate(
     linker: Linker | None = None,
     groups: Iterable[Any] | None = None,
     label_map: LabelMap | None = None,
+    teacher: Any = Options.teacher,
+    language: str | None = None,
+    use_labels: bool = False,
     protocol: str = "corpus",
     folds: int | None = None,
     repeats: int | None = None,
@@ -41,7 +47,7 @@ def evaluate(
 ) -> Evaluation:
     """Measure lexicons, as they are and adapted, against labels, and estimate the true sentiment shares.
 
-    No adaptation reads a label.
+    No post is scored by a lexicon that learnt from its label: a lexicon that did, or is to, is cross-fitted.
 
     Args:
         posts: Strings, also as a pandas or Polars Series.
@@ -53,7 +59,8 @@ def evaluate(
         label_map: The meaning of unusual labels, such as `{0: "negative", 1: "positive"}`.
         protocol: "corpus" adapts on all posts, as `adapt` does. "paper" adapts on the training folds only, with 10
             `folds` and 30 `repeats`; giving either of those selects it.
-        iterations, max_length, stronger_tie: As for `LexiconAdapter`.
+        use_labels: Also measure what learning from the labels adds.
+        teacher, language, iterations, max_length, stronger_tie: As for `LexiconAdapter`.
 
     >>> posts, labels = ["love it", "awful", "so late", "fine"], ["pos", "neg", "neg", "pos"]
     >>> evaluate(posts, labels, lexicons={"love": 3, "awful": -3}, methods="none").value("accuracy")
@@ -61,14 +68,17 @@ def evaluate(
     """
     if protocol not in PROTOCOLS:
         raise SettingError(f"The protocol is {protocol!r}; use {' or '.join(PROTOCOLS)}.")
-    options = Options(iterations=iterations, max_length=max_length, stronger_tie=stronger_tie)
-    systems = systems_of(lexicons, methods, modes, options)
+    options = Options(
+        iterations=iterations, max_length=max_length, stronger_tie=stronger_tie, teacher=teacher, language=language
+    )
     texts, gold, values, n_empty = _rows(posts, labels, groups, label_map)
     is_labelled = ~np.isnan(gold)
-    if labels is not None and not is_labelled.any():
+    if (labels is not None or use_labels) and not is_labelled.any():
         raise InputError("No post with a text has a label. Fill some in, or leave the labels out.")
+    labelled = list(compress(texts, is_labelled))
+    systems = systems_of(lexicons, methods, modes, options, labelled, use_labels)
 
-    stream = tokenised(texts)
+    stream = tokenised(texts, systems[0].lexicon.language)
     linker = linker or (None if graph is None else Linker(graph))
     counts_paths = any(system.options.counts_paths for system in systems)
     links = linker.link_corpus(stream, max_length if counts_paths else None) if linker else None
@@ -76,6 +86,12 @@ def evaluate(
         links.require_complete()
     adapted = {system.name: system.adapted(stream, links) for system in systems}
     verdicts = {name: verdicts_of(lexicon, stream) for name, lexicon in adapted.items()}
+    for system in systems:
+        if system.uses_labels:
+            learner = LabelLearner(adapted[system.name], system.options, stream, labelled, gold[is_labelled])
+            verdicts[system.name] = verdicts_of(learner.without(np.zeros(0, int)), stream)
+            for column, values_held_out in zip(verdicts[system.name], learner.cross_fitted(), strict=True):
+                column[is_labelled] = values_held_out
     runs = [Repeat({name: own.take(is_labelled) for name, own in verdicts.items()})] if is_labelled.any() else []
     design = None
     if protocol == "paper" or folds is not None or repeats is not None:
@@ -101,11 +117,7 @@ def _rows(
     gold = np.full(len(texts), np.nan) if labels is None else read_labels(labels, label_map)
     values = [None] * len(texts) if groups is None else as_texts(groups)
     for name, given, column in (("labels", labels, gold), ("groups", groups, values)):
-        if len(column) != len(texts):
-            raise InputError(f"There are {len(texts):,} posts and {len(column):,} {name}. Give one for each post.")
-        indexes = [series.index for series in (posts, given) if hasattr(series, "iloc")]  # type: ignore[union-attr]
-        if len(indexes) == 2 and not indexes[0].equals(indexes[1]):
-            raise InputError(f"The posts and the {name} have different indexes. Take both from one table.")
+        check_alignment(posts, len(texts), given, len(column), name)
     kept = {row: text for row, text in enumerate(texts) if text and not text.isspace()}
     if not kept:
         raise InputError("There are no posts with a text. Check that the text column is the right one.")

@@ -9,7 +9,15 @@ import polars as pl
 from kg_sentiment.errors import InputError
 from kg_sentiment.explain.base import Explanation, changes_of
 from kg_sentiment.lexicon import LABELS, Entry, Kind, Lexicon, Reading
-from kg_sentiment.lexicon.scoring import BOOSTED, CONTRASTED, DECIMALS, EMPHASISED, NEGATED, NEGATIVE_WEIGHT
+from kg_sentiment.lexicon.scoring import (
+    BOOSTED,
+    CONTRASTED,
+    DECIMALS,
+    EMPHASISED,
+    NEGATED,
+    NEGATIVE_WEIGHT,
+    length_factor,
+)
 from kg_sentiment.report.making import lexicon_of
 from kg_sentiment.report.rendering import Figure, counted, macro, signed
 
@@ -26,6 +34,7 @@ class Part(NamedTuple):
     note: str
     start: int | None = None
     end: int | None = None
+    opinion: float = 0.0  # what it adds to the post's intensity, which decides whether the post is neutral
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,7 +50,7 @@ class PostExplanation(Explanation):
     @property
     def table(self) -> pl.DataFrame:
         """The parts as a Polars frame."""
-        types = (pl.String, pl.Float64, pl.Float64, pl.String, pl.Int64, pl.Int64)
+        types = (pl.String, pl.Float64, pl.Float64, pl.String, pl.Int64, pl.Int64, pl.Float64)
         return pl.DataFrame(self.parts, dict(zip(Part._fields, types, strict=True)), orient="row")
 
     def to_dict(self) -> dict[str, Any]:
@@ -84,6 +93,7 @@ def explain_post(model: Any, text: str) -> PostExplanation:
         token: lexicon.entries[reading.entries[token]] for token in np.flatnonzero(reading.entries >= 0).tolist()
     }
     changes = changes_of(model, [entry.term for entry in matched.values()]) or {}
+    damping = float(length_factor(lexicon.settings.length_damping, reading.matches[0])) if reading.matches[0] else 0.0
     parts = [
         Part(
             entry.term,
@@ -92,6 +102,7 @@ def explain_post(model: Any, text: str) -> PostExplanation:
             _note(lexicon, reading, token, entry, changes.get(entry.term)),
             int(reading.corpus.starts[token]),
             int(reading.corpus.ends[token + reading.spans[token] - 1]),
+            entry.opinion * damping,
         )
         for token, entry in matched.items()
         if entry.kind not in _SILENT_KINDS
@@ -101,7 +112,9 @@ def explain_post(model: Any, text: str) -> PostExplanation:
         if floors := round(float(reading.offsets[0]) + threshold, DECIMALS):
             parts.append(Part("floor", None, floors, "a side with no term counts as strength 1"))
         parts.append(Part("threshold", None, 0.0 - threshold, "the same for every post with a scored term"))
-    return PostExplanation(text, reading.scores.item(), LABELS[reading.classes[0]], _reason(lexicon, reading), parts)
+    return PostExplanation(
+        text, reading.scores.item(), LABELS[reading.classes[0]], _reason(lexicon, reading, parts), parts
+    )
 
 
 def _note(lexicon: Lexicon, reading: Reading, token: int, entry: Entry, change: dict[str, Any] | None) -> str:
@@ -113,12 +126,14 @@ def _note(lexicon: Lexicon, reading: Reading, token: int, entry: Entry, change: 
         notes.append("only negates")
     elif is_strongest and not reading.contributions[token]:
         notes.append("not the strongest of its side")
+    if entry.opinion:
+        notes.append(f"opinion {signed(entry.opinion)}")
     if change and change["new_score"] == entry.score:
         notes.append("learnt here" if change["old_score"] is None else f"was {signed(change['old_score'])}")
     return ", ".join(notes)
 
 
-def _reason(lexicon: Lexicon, reading: Reading) -> str:
+def _reason(lexicon: Lexicon, reading: Reading, parts: list[Part]) -> str:
     settings, matches, score = lexicon.settings, int(reading.matches[0]), reading.scores[0]
     if not matches:
         return "It is neutral because no term in it has a score."
@@ -128,10 +143,15 @@ def _reason(lexicon: Lexicon, reading: Reading) -> str:
     elif score == 0 and settings.decision_rule == "sum":
         sentences = ["It is neutral because its parts cancel out."]
     else:
-        sentences = [
-            "It is neutral because its terms are weak: two thirds of the strongest, plus a third of the score, "
-            f"stay within the lexicon's neutral band of {settings.neutral_band:g}."
-        ]
+        sentences = ["It is neutral because its terms are weak."]
+    opinions, intensity = sum(part.opinion for part in parts), reading.intensities[0]
+    if score and (opinions or not reading.classes[0]):
+        band = settings.neutral_band * (1 + settings.band_tilt * np.sign(score))
+        shifted = f", and its terms' opinions ({signed(opinions)}) bring that to {intensity:.2f}" if opinions else ""
+        sentences.append(
+            f"Two thirds of its strongest term plus a third of its score are {intensity - opinions:.2f}{shifted}: "
+            f"{'beyond' if reading.classes[0] else 'within'} the lexicon's neutral band of {band:.3g}."
+        )
     if settings.decision_rule == "strongest":
         sentences.append(f"Only the strongest term of each side counts, the negative one {NEGATIVE_WEIGHT} times.")
     if (reading.effects & CONTRASTED).any():

@@ -96,6 +96,9 @@ def explain_term(model: Any, term: str, posts: Posts | None = None) -> TermExpla
         reason, change = f"It was edited after adaptation, which had set it to {signed(change['new_score'])}.", None
     else:
         reason = _why_unchanged(term, entry, lexicon, changes is not None)
+    if entry and entry.opinion:
+        kind = "an opinion" if entry.opinion > 0 else "neutral"
+        reason += f" Its opinion is {signed(entry.opinion)}, so it makes a post likelier to be {kind}."
     examples = _examples(lexicon, entry, _chunks(model, posts, lexicon.language)) if entry else []
     circle = _circle(adaptation, term) if adaptation else None
     return TermExplanation(term, entry and float(entry.score), reason, change, examples, circle)
@@ -107,11 +110,15 @@ def _why_unchanged(term: str, entry: Entry | None, lexicon: Lexicon, has_record:
         return f"{role}It is pinned, so adaptation leaves it alone."
     if term.lower() in lexicon.language.group_words:
         return "It is a word for a group of people, which adaptation never scores."
+    if entry is None and term.startswith("#"):
+        return "The lexicon has no entry for this hashtag, so it is read as its words."
     if not has_record:
         return f"{role}This lexicon has no record of changes. For one, give the output folder of adapt."
     if role:
         return f"{role}Adaptation did not change what it adds to a score."
-    return f"Adaptation did not {'change' if entry else 'add'} it: the posts gave no cause, or the mode forbade it."
+    return f"Adaptation did not {'change' if entry else 'add'} it: the posts gave no cause, the mode forbade it, " + (
+        "or it may be a name or a word for a group."
+    )
 
 
 def _circle(adaptation: Adaptation, term: str) -> Figure | None:

@@ -23,6 +23,7 @@ class Kind(StrEnum):
 
 
 SCORED_KINDS = frozenset({Kind.WORD, Kind.PHRASE, Kind.STEM, Kind.NAME})
+NO_DETAILS: Mapping[str, str] = MappingProxyType({})
 RULES = ("sum", "strongest")
 OWN_SPELLING = "own"
 
@@ -32,10 +33,11 @@ class Entry(NamedTuple):
     score: float
     kind: Kind = Kind.WORD
     pinned: bool = False  # adaptation leaves it alone
-    details: Mapping[str, str] = MappingProxyType({})  # further columns of the file, such as `iri`
+    details: Mapping[str, str] = NO_DETAILS  # further columns of the file, such as `iri`
+    opinion: float = 0.0  # how far it makes a post an opinion, above 0, or a neutral statement, below 0
 
     def __reduce__(self) -> tuple:
-        return Entry, (*self[:-1], dict(self.details))
+        return Entry, tuple(self._replace(details=dict(self.details)))
 
 
 def kind_of(term: str) -> Kind:
@@ -55,7 +57,7 @@ class Settings:
     integer: bool = False  # the paper's rules keep the scores whole
     decision_rule: str = "sum"  # or "strongest": the strongest positive against 1.5 × the strongest negative
     threshold: float = 0.0  # subtracted from the score of every post with a match
-    neutral_band: float = 0.0  # a post is neutral if ⅔ of its strongest term plus ⅓ of its score is no more than this
+    neutral_band: float = 0.0  # a post is neutral if its intensity is no more than this
     band_tilt: float = 0.0  # the band is this share wider for positive posts, and this share narrower for negative ones
     length_damping: float = 0.0  # the sum over n matches is divided by √(1 + this × (n − 1))
     negation_window: int = 3  # how many words a negator reaches, within its clause
@@ -64,6 +66,7 @@ class Settings:
     contrast: float = 0.5  # a sentence counts this much less before "but", and this much more after it
     emphasis: float = 1.25  # the factor on a term in capitals or with stretched letters
     spelling_repairs: str = OWN_SPELLING  # or the tag of another language, whose words are to repair spellings
+    labelled_posts: str = ""  # hashes of some of the posts whose labels it learnt from, for `evaluate` to know them by
 
     def __post_init__(self) -> None:
         for field in fields(self):

@@ -20,7 +20,7 @@ from kg_sentiment.lexicon.formats.contents import Contents
 from kg_sentiment.lexicon.formats.native import write_native
 from kg_sentiment.lexicon.function_words import function_words
 from kg_sentiment.lexicon.matching import KIND_CODES, Trie, build_trie, match
-from kg_sentiment.lexicon.scoring import LABELS, Reading, Rules, score_matches
+from kg_sentiment.lexicon.scoring import LABELS, Reading, Rules, length_factor, score_matches
 from kg_sentiment.lexicon.vader_keys import vader_keys
 from kg_sentiment.text import ENGLISH, Corpus, Language, Posts, in_chunks, map_in_threads, tokenize
 from kg_sentiment.text.posts import like
@@ -97,7 +97,8 @@ class Lexicon:
             known = self.entry(term)
             (pin,) = _plain_entries({term: (known.score if known else 0) if score is None else score})
             is_same = known is not None and (known.kind is not Kind.STEM or known.term == term)
-            pins.append((known if known and is_same else pin)._replace(score=pin.score, pinned=True))
+            kept = known if known and is_same else pin
+            pins.append(kept._replace(score=pin.score, pinned=True, opinion=kept.opinion if score is None else 0.0))
         return self.with_entries(pins) if pins else self
 
     def duplicates(self) -> list[tuple[Entry, Entry]]:
@@ -144,6 +145,15 @@ class Lexicon:
     def read(self, corpus: Corpus) -> Reading:
         """Score a tokenised corpus, keeping each token's part in the result."""
         return score_matches(self._rules, corpus, *match(self._compiled[0], corpus))
+
+    def term_scores(self, terms: list[str]) -> np.ndarray:
+        """Each term's score if it is listed, or else what its words add up to, before length damping."""
+        reading = self.read(self.tokenize(terms))
+        sums = np.bincount(reading.corpus.posts, reading.contributions, len(terms))
+        sums = sums / length_factor(self.settings.length_damping, reading.matches.clip(1))
+        return np.array(
+            [self._by_term[t].score if t in self._by_term else s for t, s in zip(terms, sums, strict=True)], float
+        )
 
     def score(self, posts: Posts) -> Any:
         """Each post's score, above 0 if it leans positive, and NaN if it is missing. One string gives one number."""
@@ -206,9 +216,14 @@ class Lexicon:
         return np.array([entry.score for entry in self.entries], np.float64)
 
     @cached_property
+    def opinions(self) -> np.ndarray:
+        """The entries' opinions, in order."""
+        return np.array([entry.opinion for entry in self.entries], np.float64)
+
+    @cached_property
     def _rules(self) -> Rules:
         kinds = np.array([KIND_CODES[entry.kind] for entry in self.entries], np.int8)
-        return Rules.of(self.settings, self.scores, kinds)
+        return Rules.of(self.settings, self.scores, self.opinions, kinds)
 
     @cached_property
     def _compiled(self) -> tuple[Trie, np.ndarray]:

@@ -32,6 +32,7 @@ class Rules(NamedTuple):
     """`Settings` and the entries' columns, as the kernel takes them."""
 
     scores: np.ndarray
+    opinions: np.ndarray
     kinds: np.ndarray
     is_strongest: bool
     neutral_prior: float
@@ -46,9 +47,9 @@ class Rules(NamedTuple):
     emphasis: float
 
     @classmethod
-    def of(cls, settings: Settings, scores: np.ndarray, kinds: np.ndarray) -> "Rules":
-        numbers = (float(getattr(settings, name)) for name in cls._fields[3:])
-        return cls(scores, kinds, settings.decision_rule == "strongest", *numbers)
+    def of(cls, settings: Settings, scores: np.ndarray, opinions: np.ndarray, kinds: np.ndarray) -> "Rules":
+        numbers = (float(getattr(settings, name)) for name in cls._fields[4:])
+        return cls(scores, opinions, kinds, settings.decision_rule == "strongest", *numbers)
 
 
 @dataclass
@@ -66,6 +67,7 @@ class Reading:
     # By post:
     offsets: np.ndarray  # minus the threshold; under the rule "strongest", the floor of a side with no term
     scores: np.ndarray
+    intensities: np.ndarray  # ⅔ of its strongest term, ⅓ of its score, and its terms' opinions
     classes: np.ndarray  # 1, 0 or -1
     matches: np.ndarray  # how many terms with a score it holds
 
@@ -74,11 +76,19 @@ class Reading:
 
         Under the rule "sum" that holds for other strengths of the scored terms too, so a linear model can fit them.
         """
+        return self._matrix(self.weights, n_entries)
+
+    def opinion_matrix(self, n_entries: int, length_damping: float) -> "sparse.csr_array":
+        """Posts by entries: `matrix @ lexicon.opinions` is what the terms' opinions add to each post's intensity."""
+        factors = length_factor(length_damping, np.maximum(self.matches, 1)) * (self.matches > 0)
+        return self._matrix(factors[self.corpus.posts], n_entries)
+
+    def _matrix(self, by_token: np.ndarray, n_entries: int) -> "sparse.csr_array":
         from scipy import sparse
 
         tokens = np.flatnonzero(self.entries != ABSENT)
         cells = self.corpus.posts[tokens], self.entries[tokens]
-        return sparse.csr_array((self.weights[tokens], cells), (len(self.corpus), n_entries))
+        return sparse.csr_array((by_token[tokens], cells), (len(self.corpus), n_entries))
 
 
 @register_jitable
@@ -187,7 +197,7 @@ def _score(
     n_posts = len(bounds) - 1
     factors, effects = np.empty(len(ids), np.float32), np.empty(len(ids), np.uint8)
     weights, values = np.empty(len(ids)), np.empty(len(ids))
-    offsets, scores = np.empty(n_posts), np.empty(n_posts)
+    offsets, scores, intensities = np.empty(n_posts), np.empty(n_posts), np.empty(n_posts)
     classes, matches = np.empty(n_posts, np.int8), np.empty(n_posts, np.int32)
     for post in range(n_posts):
         a, b = bounds[post], bounds[post + 1]
@@ -196,13 +206,13 @@ def _score(
             factors[a:b], effects[a:b], weights[a:b], values[a:b],
         )  # fmt: skip
         if not matches[post]:
-            offsets[post] = scores[post] = classes[post] = 0
+            offsets[post] = scores[post] = intensities[post] = classes[post] = 0
             for token in range(a, b if rules.is_strongest else a):
                 weights[token] = 0
             continue
         total = offsets[post] = (_keep_strongest(values[a:b]) if rules.is_strongest else 0.0) - rules.threshold
         damping = length_factor(rules.length_damping, matches[post])
-        strongest = negation = 0.0
+        strongest = negation = opinion = 0.0
         for token in range(a, b):
             if entries[token] != ABSENT:
                 if rules.kinds[entries[token]] == _NEGATOR:
@@ -211,15 +221,17 @@ def _score(
                 strongest = max(strongest, abs(values[token] + negation * (effects[token] & NEGATED)))
                 values[token] *= damping
                 total += values[token]
+                opinion += damping * rules.opinions[entries[token]]
                 if rules.is_strongest and rules.scores[entries[token]]:  # boosters add, and only one term a side counts
                     weights[token] = values[token] / rules.scores[entries[token]]
                 else:
                     weights[token] *= damping
         score = scores[post] = np.rint(total * _ROUNDING) / _ROUNDING + 0.0
         band = rules.neutral_band * (1 + rules.band_tilt * np.sign(score))
-        is_neutral = (2 * strongest + abs(score)) / 3 <= band or (score == 0 and not rules.is_strongest)
+        intensities[post] = (2 * strongest + abs(score)) / 3 + opinion
+        is_neutral = intensities[post] <= band or (score == 0 and not rules.is_strongest)
         classes[post] = 0 if is_neutral else 1 if score > 0 else -1
-    return factors, effects, weights, values, offsets, scores, classes, matches
+    return factors, effects, weights, values, offsets, scores, intensities, classes, matches
 
 
 def score_matches(rules: Rules, corpus: Corpus, entries: np.ndarray, spans: np.ndarray) -> Reading:

@@ -42,7 +42,8 @@ def fingerprint(lexicon: Lexicon) -> str:
     )
     settings = [value if isinstance(value, str) else float(value) + 0.0 for value in values]
     terms = "\n".join(entry.term for entry in lexicon)
-    return hashlib.sha256(f"{settings}{terms}".encode(errors="replace") + (lexicon.scores + 0.0).tobytes()).hexdigest()
+    numbers = (lexicon.scores + 0.0).tobytes() + (lexicon.opinions + 0.0).tobytes() * bool(lexicon.opinions.any())
+    return hashlib.sha256(f"{settings}{terms}".encode(errors="replace") + numbers).hexdigest()
 
 
 def unlisted_words(words: pl.DataFrame, lexicon: Lexicon) -> list[str]:

@@ -10,10 +10,16 @@ from kg_sentiment.output_folder import OutputFolder, is_among
 
 LEXICON, SCORES, REPORT, SUMMARY, BASELINE = "lexicon.tsv", "scores.csv", "report.html", "run.json", "baseline.json"
 CHANGES, MENTIONS, ENTITIES, UNLINKED = "changes.csv", "mentions.csv", "entities.csv", "unlinked.tsv"
+BEFORE_LABELS = "lexicon-before-labels.tsv"
 
 _CORE = (LEXICON, SCORES, REPORT, SUMMARY, BASELINE, CHANGES)
 _ENTITY_FILES = (ENTITIES, "subtypes.csv", UNLINKED)
-_FILE_OF_SETTING = {"roll_up": "roll_up.csv", "date_column": "by_date.csv", "group_column": "by_group.csv"}
+_FILE_OF_SETTING = {
+    "roll_up": "roll_up.csv",
+    "date_column": "by_date.csv",
+    "group_column": "by_group.csv",
+    "label_column": BEFORE_LABELS,
+}
 _MENTION_FILES = (MENTIONS, "themes.csv", "entity_by_theme.csv", "entity_by_date.csv")  # version 0.1 wrote none
 
 

@@ -51,6 +51,8 @@ class Run:
         findings = reduce(add, self._write_scores(stream, Collector.of(adaptation, subject.slicing)))
         analysis = Analysis(adaptation, findings, subject)
         adaptation.lexicon.save(self.folder / layout.LEXICON)
+        if adaptation.before_labels is not None:
+            adaptation.before_labels.save(self.folder / layout.BEFORE_LABELS)
         tables = {f"{name}.csv": table for name, table in analysis.tables.items()}
         tables[layout.CHANGES] = adaptation.changes
         if adaptation.links:

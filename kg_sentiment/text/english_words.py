@@ -65,6 +65,14 @@ GROUP_WORDS = frozenset(
     for word in f"{_PEOPLES} {_FAITHS} {_GENDERS} {_OTHERS}".split()
     for ending in ("", "s")
 )
+# Where a word for a group of people stands, and how one ends.
+BEFORE_GROUPS = ("those", "these", "anti", "pro", "fellow", "ethnic", "devout", "against", "deport", "illegal")
+AFTER_GROUPS = tuple(
+    """who people peoples ppl folks men women girls boys kids children families person community communities minority
+    minorities tribe tribes voters refugees immigrants migrants descent heritage faith""".split()
+)
+COORDINATORS = ("and", "or", "&", "/", "vs")
+GROUP_ENDING = r"((?<!s)(?<!ou|ic)(?<!osi|iti|asi)s|ese|ian|ist|ite|i|(wo)?m[ae]n|people|folks?|sexual)$"
 
 # What the word before a name says of it.
 NAME_CUES = {

@@ -10,6 +10,7 @@ import numpy as np
 
 from kg_sentiment.errors import SettingError
 from kg_sentiment.text import english_words as english
+from kg_sentiment.text.other_group_words import group_words_of
 
 _NEGATORS = {
     "ar": "لا لم لن ليس ليست لست مش مو غير بدون مفيش",
@@ -42,6 +43,10 @@ class Language:
     # Words for groups of people are never learnt: how a corpus speaks of a group is a finding about the corpus,
     # and as a score it would count every mention of the group against, or for, a post.
     group_words: frozenset[str] = frozenset()
+    before_groups: tuple[str, ...] = ()  # these four help to find the words for groups that the list lacks
+    after_groups: tuple[str, ...] = ()
+    coordinators: tuple[str, ...] = ()
+    group_ending: str | None = None  # a regular expression
     name_particles: tuple[str, ...] = _NAME_PARTICLES
     name_cues: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by kind: words that stand before a name
     always_capitalised: tuple[str, ...] = ()
@@ -96,7 +101,8 @@ ENGLISH = Language(
     "en", "en", english.NEGATORS, english.BOOSTERS, english.CONTRASTS, english.CONJUNCTIONS, english.CONTRACTIONS,
     english.GROUP_WORDS, statistics_file="english.tsv", name_cues=english.NAME_CUES,
     always_capitalised=english.ALWAYS_CAPITALISED, calendar_words=english.CALENDAR_WORDS,
-    demonym_endings=english.DEMONYM_ENDINGS,
+    demonym_endings=english.DEMONYM_ENDINGS, before_groups=english.BEFORE_GROUPS, after_groups=english.AFTER_GROUPS,
+    coordinators=english.COORDINATORS, group_ending=english.GROUP_ENDING,
 )  # fmt: skip
 
 
@@ -104,7 +110,7 @@ ENGLISH = Language(
 def _language(tag: str, spelling: str) -> Language:
     if tag == ENGLISH.tag:
         return ENGLISH if spelling == tag else replace(ENGLISH, spelling=spelling)
-    return Language(tag, spelling, tuple(_NEGATORS.get(tag, "").split()))
+    return Language(tag, spelling, tuple(_NEGATORS.get(tag, "").split()), group_words=group_words_of(tag))
 
 
 def named_language(tag: str) -> Language:

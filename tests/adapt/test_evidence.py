@@ -1,9 +1,11 @@
 import numpy as np
+import pytest
 
 from kg_sentiment import Lexicon
-from kg_sentiment.adapt.company import Company
+from kg_sentiment.adapt.centroids import revise_by_centroids
 from kg_sentiment.adapt.enrichment import Context
 from kg_sentiment.adapt.evidence import PASSAGE_TERMS, gather
+from kg_sentiment.adapt.options import Options
 from kg_sentiment.text import tokenize
 
 LEXICON = Lexicon({"good": 2, "bad": -2, "fed up": -3})
@@ -30,7 +32,14 @@ def test_a_huge_post_has_a_linear_number_of_pairs():
 
 
 def test_a_term_is_no_part_of_its_own_context():
-    context = Context.of(evidence_of(["good good 1", "good 2", "gate bad 3", "seat good 4", "not seat bad 5"]))
-    totals = dict(zip(context.terms, Company(context).sentiment_totals(context.priors, 4), strict=True))
-    assert totals["gate"] < totals["good"] < totals["seat"]
-    assert np.isclose(totals["good"] / 3, totals["bad"])
+    posts = ["good good 1", "good 2", "gate bad 3", "seat good 4", "not seat bad 5"]
+    context = Context.of(evidence_of(posts))
+    found = dict(
+        zip(
+            context.terms,
+            revise_by_centroids(context, np.ones(len(context), bool), 3, Options(iterations=1)).contexts,
+            strict=True,
+        )
+    )
+    assert found["gate"] < found["good"] < found["seat"]
+    assert found["good"] == pytest.approx(3 * found["bad"] * 21 / 23)

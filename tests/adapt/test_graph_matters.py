@@ -31,7 +31,7 @@ def graph_of(types=None, paths=None):
 
 def context_of(graph, term="Zorbosis", **settings):
     targets = {name: f"http://example.org/{name}" for name in NAMES}
-    contexts = LexiconAdapter("vader", graph=graph, targets=targets, **settings).fit(POSTS).contexts_
+    contexts = LexiconAdapter("vader", graph=graph, targets=targets, teacher="none", **settings).fit(POSTS).contexts_
     return contexts.filter(pl.col("term") == term)["context"].item()
 
 

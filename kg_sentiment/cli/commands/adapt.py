@@ -5,7 +5,13 @@ import click
 
 from kg_sentiment.adapt.options import METHODS, MODES, MOST_ITERATIONS, PATH_READINGS, Options
 from kg_sentiment.cli.folder_options import folder_options, out_option, run_into_folder
-from kg_sentiment.cli.post_options import lexicon_option, posts_argument
+from kg_sentiment.cli.post_options import (
+    label_map_option,
+    language_option,
+    lexicon_option,
+    posts_argument,
+    teacher_option,
+)
 
 
 def _parse_pins(ctx: click.Context, param: click.Parameter, pins: tuple[str, ...]) -> dict[str, float | None]:
@@ -31,6 +37,10 @@ def _choice(name: str, choices: tuple[str, ...], help_text: str) -> Any:
 @lexicon_option()
 @_choice("method", METHODS, "How to adapt.")
 @_choice("mode", MODES, "Change the scores of listed terms, add terms, or both.")
+@teacher_option
+@language_option
+@click.option("--label-column", metavar="NAME", help="Learn from these labels too. An empty cell is no label.")
+@label_map_option
 @click.option(
     "--pin", "pins", metavar="TERM[=SCORE]", multiple=True, callback=_parse_pins, help="A term to leave alone."
 )

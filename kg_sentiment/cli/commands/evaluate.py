@@ -7,7 +7,14 @@ from kg_sentiment.adapt.options import METHODS, MODES, MOST_ITERATIONS, PATH_REA
 from kg_sentiment.cli.file_guard import input_files
 from kg_sentiment.cli.graph_options import GraphChoice, graph_options
 from kg_sentiment.cli.link_options import LinkChoice, link_options
-from kg_sentiment.cli.post_options import group_column_option, label_map_option, lexicon_option, text_column_option
+from kg_sentiment.cli.post_options import (
+    group_column_option,
+    label_map_option,
+    language_option,
+    lexicon_option,
+    teacher_option,
+    text_column_option,
+)
 
 
 def _choice(name: str, choices: tuple[str, ...], help_text: str, **settings: Any) -> Any:
@@ -26,6 +33,9 @@ def _choice(name: str, choices: tuple[str, ...], help_text: str, **settings: Any
 @text_column_option
 @click.option("--label-column", metavar="NAME", help="The column of labels, where several could be it.")
 @label_map_option
+@click.option("--use-labels", is_flag=True, help="Also measure what learning from the labels adds.")
+@teacher_option
+@language_option
 @group_column_option("For sentiment shares by group.")
 @_choice("protocol", ("corpus", "paper"), "Adapt on all posts, or on training folds only.", default="corpus")
 @click.option("--folds", type=click.IntRange(min=2), metavar="N", help="Of the paper's protocol.  [default: 10]")
@@ -55,7 +65,7 @@ def evaluate(
     """Measure whether adapting helps, and correct the sentiment shares with your labels.
 
     LABELLED holds posts and a column of labels, which may be empty outside a random sample. Each lexicon is measured
-    as it is, and adapted by each method. No adaptation reads a label.
+    as it is, and adapted by each method. No post is scored by a lexicon that learnt from its label.
     """
     from kg_sentiment.evaluate import evaluate as run
     from kg_sentiment.evaluate.evaluation import evaluation_folder

@@ -83,11 +83,11 @@ def _read_file(path: Path) -> Contents:
 
 def _read_table(grid: Grid) -> Contents:
     stated = read_settings(grid)
-    is_ours = stated.pop(VERSION_KEY, None) is not None
-    entries = read_entries(grid, BEYOND_EDITING * stated.get("scale", float("inf")))
+    version = stated.pop(VERSION_KEY, None)
+    entries = read_entries(grid, BEYOND_EDITING * stated.get("scale", float("inf")), (version or 0) > 1)
     if not entries:
         raise InputError(f"{grid.name} has a header and no terms.")
-    if is_ours and "scale" in stated:
+    if version is not None and "scale" in stated:
         return Contents(entries, stated, is_complete=True)
     if all(_PART_OF_SPEECH.search(entry.term) for entry in entries[:: len(entries) // 3 + 1]):
         scores = mean_by_term((_PART_OF_SPEECH.sub("", entry.term), entry.score, 1) for entry in entries)

@@ -14,7 +14,7 @@ from kg_sentiment.lexicon.entries import Entry, Settings
 from kg_sentiment.lexicon.formats.cells import bad_row, guarded, number_in, truth_in
 from kg_sentiment.lexicon.formats.grid import Grid
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # adds the column `opinion`
 VERSION_KEY = "format_version"
 # A score this many times the stated scale is a date or has lost its decimal mark.
 BEYOND_EDITING = 100
@@ -25,17 +25,27 @@ _EXPECTED = {bool: "true or false", int: "a whole number", float: "a number", st
 
 
 def write_native(entries: Sequence[Entry], settings: Settings, path: Path) -> None:
+    """Write the oldest version of the format that holds the lexicon, so that as many programs as possible read it."""
+    has_opinions = any(entry.opinion for entry in entries)
+    version = FORMAT_VERSION if has_opinions or settings.labelled_posts else 1
+    columns = [*_COLUMNS, *["opinion"] * (version > 1)]
     details = list(dict.fromkeys(name for entry in entries for name in entry.details))
     with replacing_file(path) as staged, staged.open("w", encoding="utf-8", newline="") as file:
-        file.write(f"# format version: {FORMAT_VERSION}\n")
+        file.write(f"# format version: {version}\n")
         for field in fields(Settings):
-            file.write(f"# {field.name.replace('_', ' ')}: {str(getattr(settings, field.name)).lower()}\n")
+            if value := str(getattr(settings, field.name)).lower():
+                file.write(f"# {field.name.replace('_', ' ')}: {value}\n")
         writer = csv.writer(file, delimiter="\t", lineterminator="\n")
-        writer.writerow([*_COLUMNS, *map(guarded, details)])
+        writer.writerow([*columns, *map(guarded, details)])
         for entry in entries:
-            score = repr(float(entry.score)).removesuffix(".0")
+            own = guarded(entry.term), _number(entry.score), entry.kind, "yes" * entry.pinned
+            opinion = [_number(entry.opinion) if entry.opinion else ""] * (version > 1)
             cells = (_detail_cell(str(entry.details.get(name, ""))) for name in details)
-            writer.writerow([guarded(entry.term), score, entry.kind, "yes" * entry.pinned, *cells])
+            writer.writerow([*own, *opinion, *cells])
+
+
+def _number(value: float) -> str:
+    return repr(float(value)).removesuffix(".0")
 
 
 def _detail_cell(detail: str) -> str:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import compress, zip_longest
+from itertools import compress, repeat, zip_longest
 from typing import Any
 
 from kg_sentiment.errors import InputError
-from kg_sentiment.lexicon.entries import SCORED_KINDS, Entry, Kind, kind_of
+from kg_sentiment.lexicon.entries import NO_DETAILS, SCORED_KINDS, Entry, Kind, kind_of
 from kg_sentiment.lexicon.formats.cells import (
     KINDS,
     bad_row,
@@ -44,16 +44,19 @@ class Columns:
     pinned: int | None = None
     details: dict[str, int] = field(default_factory=dict)
     width: int | None = None
+    opinion: int | None = None
 
 
 def read_rows(source: Source) -> Grid:
     return read_grid(source, lambda cell: name_key(cell) in _TERM_NAMES)
 
 
-def read_entries(grid: Grid, largest: float = float("inf")) -> list[Entry]:
+def read_entries(grid: Grid, largest: float = float("inf"), has_opinions: bool = False) -> list[Entry]:
     """The entries of a table, with or without a header. A score beyond `largest` is taken for damage."""
     rows = [row for row in grid.rows if "#" not in row.cells[0] or not is_comment(row)]
     columns, body = _find_columns(grid, rows)
+    if has_opinions and (name := next((name for name in columns.details if name_key(name) == "opinion"), None)):
+        columns.opinion = columns.details.pop(name)  # in any other file, such a column is the user's own
     entries = _entries(grid, body, columns, largest)
     if not any(entry.score < 0 for entry in entries):
         _check_no_sign_is_missing(grid, body, entries)
@@ -185,8 +188,10 @@ def _entries(grid: Grid, rows: list[Row], columns: Columns, largest: float) -> l
     )
     pins = parsed(column(columns.pinned), truth_in)
     refuse((pin is None for pin in pins), "'yes' or nothing in the column 'pinned'", columns.pinned)
+    opinions = parsed(column(columns.opinion), lambda cell: number_in(cell) if cell.strip() else 0.0)
+    refuse((value is None or abs(value) > largest for value in opinions), "a number as the opinion", columns.opinion)
     details = [
         {name: unguarded(cell.strip()) for name, cell in zip(columns.details, row, strict=True) if cell.strip()}
         for row in zip(*map(column, columns.details.values()), strict=True)
     ]
-    return list(map(Entry, terms, scores, kinds, pins, *[details] * bool(details)))
+    return list(map(Entry, terms, scores, kinds, pins, details or repeat(NO_DETAILS), opinions))

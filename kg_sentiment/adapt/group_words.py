@@ -1,0 +1,68 @@
+"""Find the words for groups of people that no list holds, by how a corpus uses them.
+
+A word that is wrongly taken for one only keeps the score that it had. One that is missed would count every mention
+of a group against a post, so the tests here lean towards yes.
+"""
+
+import re
+
+import numpy as np
+
+from kg_sentiment.text import Corpus, Token
+
+_EVERYDAY_ZIPF = 3.5
+_GRAMMAR_ZIPF = 5.3  # "he" and "man" stand wherever any noun does
+_LEAST_SLOT_USES, _LEAST_SLOT_SHARE = 2, 0.25  # of the other words between two neighbours, those that are listed
+_LEAST_SHARE, _LEAST_RARE_SHARE = 0.5, 0.2  # of a word's uses, those that are like a group word's
+
+
+def likely_group_words(corpus: Corpus) -> frozenset[str]:
+    """The language's listed words, and those of the corpus that are formed like them or stand where they do.
+
+    >>> from kg_sentiment.text import tokenize
+    >>> found = likely_group_words(tokenize(["those hmong again", "kurds and igbo met", "the laggy wifi", "hazaras"]))
+    >>> sorted(found & {"hmong", "igbo", "hazaras", "laggy", "wifi"})
+    ['hazaras', 'hmong', 'igbo']
+    """
+    language, terms = corpus.language, corpus.vocabulary.terms
+    zipfs = np.array([language.zipf(term) for term in terms])
+    is_listed = np.array([term in language.group_words for term in terms], bool) & (zipfs < _GRAMMAR_ZIPF)
+
+    def neighbours(offset: int) -> np.ndarray:
+        """The term so many tokens on, or one past the vocabulary at the end of a post."""
+        places = (np.arange(len(corpus.ids)) + offset).clip(0, max(len(corpus.ids) - 1, 0))
+        is_inside = (corpus.posts[places] == corpus.posts) & (places != np.arange(len(places)))
+        return np.where(is_inside, corpus.ids[places], len(terms))
+
+    def is_among(words: tuple[str, ...]) -> np.ndarray:
+        return np.array([*(term in words for term in terms), False])
+
+    before, after = neighbours(-1), neighbours(1)
+    is_like = is_among(language.before_groups)[before] | is_among(language.after_groups)[after]
+    joins, is_group = is_among(language.coordinators), np.append(is_listed, False)
+    is_like |= (joins[before] & is_group[neighbours(-2)]) | (joins[after] & is_group[neighbours(2)])
+    is_like |= _is_in_slot_of(is_listed, corpus.ids, before.astype(np.int64) * (len(terms) + 1) + after)
+
+    is_rare = (zipfs < _EVERYDAY_ZIPF) & bool(language.words)
+    shares = np.bincount(corpus.ids, is_like, len(terms)) / corpus.frequencies.clip(1)
+    is_found = shares >= np.where(is_rare, _LEAST_RARE_SHARE, _LEAST_SHARE)
+    for place in np.flatnonzero(is_rare & ~is_found).tolist():
+        if language.group_ending and (stem := re.sub(language.group_ending, "", terms[place])) != terms[place]:
+            # The plural of an everyday word, such as "bugs", is no name of a people.
+            is_found[place] = stem in language.group_words or language.zipf(stem) < _EVERYDAY_ZIPF
+    is_found &= corpus.vocabulary.kinds == Token.WORD
+    return language.group_words.union(terms[place] for place in np.flatnonzero(is_found))
+
+
+def _is_in_slot_of(is_listed: np.ndarray, ids: np.ndarray, slots: np.ndarray) -> np.ndarray:
+    """By token: whether the other words that stand between the same two neighbours are often listed ones."""
+    shared, found = np.unique(slots[is_listed[ids]]), np.zeros(len(ids), bool)
+    tokens = np.flatnonzero(np.isin(slots, shared))
+    numbers = np.searchsorted(shared, slots[tokens])
+    _, fillings, own = np.unique(numbers * len(is_listed) + ids[tokens], return_inverse=True, return_counts=True)
+    listed, others = (
+        np.bincount(numbers, is_listed[ids[tokens]])[numbers],
+        np.bincount(numbers)[numbers] - own[fillings],
+    )
+    found[tokens] = listed >= np.maximum(_LEAST_SLOT_USES, _LEAST_SLOT_SHARE * others)
+    return found

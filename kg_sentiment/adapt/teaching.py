@@ -1,0 +1,68 @@
+"""Distil a teacher into a lexicon: which posts it reads, and the targets that its readings become."""
+
+import numpy as np
+
+from kg_sentiment.adapt.candidates import Constraints
+from kg_sentiment.adapt.learner import Fit, fit_opinions, fit_scores, intensity_margins
+from kg_sentiment.adapt.objective import PROHIBITIVE, Penalty, SquaredLoss
+from kg_sentiment.lexicon import Lexicon, Reading
+from kg_sentiment.teacher import NEGATIVE, NEUTRAL, POSITIVE
+from kg_sentiment.text import Corpus
+
+TEACHER_CHARACTERS = 550_000  # about 5,000 tweets
+_LONGEST_READING = 4_500  # characters: a teacher reads only some passages of a longer post
+
+PRIOR_SHARE = 0.3  # of each target. A lexicon errs on other posts than a teacher does, so the mix beats both
+TEACHER_PENALTY = Penalty(ridge=0.2, lasso=0.02, intercept=10.0)
+_TEACHER_SCORE = 1.0  # of the scale: the target for a post that the teacher is sure of
+_TEACHER_MARGIN = 0.6
+_SURE_LOGIT = 5.0
+_THRESHOLD_PENALTY = 0.5  # for each post
+_LEAST_NEUTRAL = 0.01
+
+
+def teacher_sample(corpus: Corpus, characters: int = TEACHER_CHARACTERS) -> Corpus:
+    """The posts for a teacher to read: as many as the budget allows, drawn at random by their fingerprints."""
+    order = np.argsort(corpus.fingerprints(), kind="stable")
+    lengths = np.fromiter((len(text or "") for text in corpus.texts), np.int64, len(corpus))[order]
+    return corpus.take(order[(np.cumsum(lengths.clip(max=_LONGEST_READING)) <= characters) & (lengths > 0)])
+
+
+def teach_scores(
+    lexicon: Lexicon, corpus: Corpus, readings: np.ndarray, constraints: Constraints,
+    prior_share: float = PRIOR_SHARE, penalty: Penalty = TEACHER_PENALTY,
+) -> Fit:  # fmt: skip
+    """Fit the scores to a mix of the lexicon's own and the teacher's `readings`: log-probabilities of three classes."""
+    negative, _, positive = readings.T.astype(float)
+    before = lexicon.read(corpus)
+    # The odds rank the posts that look neutral, and the probabilities keep those near 0.
+    polarity = np.exp(positive) - np.exp(negative)
+    taught = _TEACHER_SCORE * (polarity + ((positive - negative) / _SURE_LOGIT).clip(-1, 1)) / 2
+    targets = _mixed(taught, before.scores / lexicon.settings.scale, before, prior_share)
+    # A threshold would explain a whole topic's tone as well as its words do, and misjudge each post that lacks them.
+    penalty = penalty._replace(intercept=penalty.intercept + _THRESHOLD_PENALTY * len(corpus))
+    return fit_scores(lexicon, corpus, SquaredLoss(targets, polarity**2, np.ones(len(corpus))), penalty, constraints)
+
+
+def teach_opinions(
+    lexicon: Lexicon, prior: Lexicon, corpus: Corpus, readings: np.ndarray | None, constraints: Constraints,
+    prior_share: float = PRIOR_SHARE, penalty: Penalty = TEACHER_PENALTY,
+) -> Lexicon:  # fmt: skip
+    """Fit the opinions to a mix of the prior's and the teacher's view of which posts are neutral.
+
+    Without a teacher that has a neutral class, only the band is fitted, to keep as many posts neutral as before.
+    """
+    before, weights = prior.read(corpus), np.ones(len(corpus))
+    margins = intensity_margins(prior, before)
+    if readings is None or np.exp(readings[:, NEUTRAL]).max(initial=0) < _LEAST_NEUTRAL:
+        loss = SquaredLoss(margins, np.zeros(len(corpus)), weights)
+        return fit_opinions(lexicon, corpus, loss, penalty._replace(lasso=PROHIBITIVE), constraints)
+    odds = readings[:, [NEGATIVE, POSITIVE]].max(axis=1) - readings[:, NEUTRAL].astype(float)
+    targets = _mixed(_TEACHER_MARGIN * (odds / _SURE_LOGIT).clip(-1, 1), margins, before, prior_share)
+    return fit_opinions(lexicon, corpus, SquaredLoss(targets, np.tanh(odds / 2) ** 2, weights), penalty, constraints)
+
+
+def _mixed(taught: np.ndarray, own: np.ndarray, reading: Reading, prior_share: float) -> np.ndarray:
+    """The prior counts for less the fewer posts it finds anything in, as when it holds only emoji."""
+    share = prior_share * (reading.matches > 0).sum() / max(len(own), 1)
+    return (1 - share) * taught + share * own.clip(-1, 1)  # so a sure teacher outweighs any heap of grim words
