@@ -53,7 +53,8 @@ def _read_day(text: str, order: str) -> date | None:
         return None
     # The parser fills in what is missing, and swaps day and month where it must.
     is_swapped = leading and int(leading[1]) != (day.day if is_day_first else day.month)
-    return day.date() if day == other and not is_swapped and re.match(_YEAR, str(day.year)) else None
+    is_sure = day == other and not is_swapped and not re.fullmatch(r"\d{6}", text)  # 240105 has three readings
+    return day.date() if is_sure and re.match(_YEAR, str(day.year)) else None
 
 
 def read_days(days: pl.Series, order: str | None) -> pl.Series:

@@ -62,7 +62,7 @@ def test_one_date_settles_the_order_of_all_unless_another_contradicts_it():
         ({"id": ["20240105"], "version": ["1.2.10"], "note": ["since 2024 or so"]}, None),
         ({"id": ["45658"], "Date": ["45658"]}, "Date"),
         ({"created_at": ["2024-01-05"], "date": ["2024-01-05"]}, "date"),
-        ({"date": ["May"], "day": ["5"]}, None),
+        ({"date": ["May"], "day": ["5"], "time": ["240105"]}, None),
         ({"Created UTC": ["1424784952"]}, "Created UTC"),
         ({"user.created_at": ["2009-01-05"], "created_at": ["2024-01-05"]}, "created_at"),
         ({"opened": ["2024-01-05"], "closed": ["2024-01-06"]}, None),
