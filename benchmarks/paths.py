@@ -21,7 +21,7 @@ from servers import Virtuoso
 from SPARQLWrapper import JSON, POST, SPARQLWrapper
 
 from kg_sentiment.graph import Graph, open_graph
-from kg_sentiment.graph.endpoint.queries import patterns
+from kg_sentiment.graph.endpoint.path_queries import patterns
 from kg_sentiment.graph.index.build import build_index
 from kg_sentiment.graph.terms import expand
 

@@ -18,6 +18,13 @@ cache_option = click.option(
     help="The cache folder. By default $KG_SENTIMENT_CACHE, else cache/ in a checkout, else your cache folder.",
 )
 
+schema_option = click.option(
+    "--schema",
+    "graph_schema",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A file that describes a vocabulary other than DBpedia's, Wikidata's, SKOS or schema.org.",
+)
+
 # Keyed by the parameters of `open_graph`, into whose `excluded` the flag no_default_exclusions is folded.
 _OPTIONS = {
     "cache": cache_option,
@@ -29,8 +36,12 @@ _OPTIONS = {
     "allow_partial": click.option("--allow-partial", is_flag=True, help="Exit with 0 even if some pairs stay unknown."),
     "named_graph": click.option("--named-graph", metavar="IRI", help="The endpoint's graph to ask."),
     "language": click.option(
-        "--graph-language", "graph_language", metavar="TAG", default="en", show_default=True, help="Language of names."
+        "--graph-language",
+        "graph_language",
+        metavar="TAG",
+        help="Language of names. By default the posts', if the graph has it.",
     ),
+    "schema": schema_option,
     "excluded": click.option(
         "--exclude-predicate",
         "excluded",
@@ -53,6 +64,9 @@ _OPTIONS = {
     "rate": click.option("--rate", type=float, metavar="N", help="The most requests a second."),
     "concurrency": click.option("--concurrency", type=int, metavar="N", help="The most requests at once."),
     "timeout": click.option("--timeout", type=float, metavar="SECONDS", help="How long to wait for one reply."),
+    "contact": click.option(
+        "--contact", metavar="ADDRESS", help="Your e-mail address or URL, for the endpoint's operator."
+    ),
 }
 
 
@@ -82,14 +96,18 @@ def graph_options(required: bool = False) -> Callable[[Callable[..., Any]], Call
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(command)
         def with_choice(graph: str | None, **arguments: Any) -> Any:
-            settings = {name: arguments.pop("graph_language" if name == "language" else name) for name in _OPTIONS}
+            settings = {
+                name: arguments.pop(f"graph_{name}" if name in ("language", "schema") else name) for name in _OPTIONS
+            }
             if not settings.pop("no_default_exclusions"):
                 settings["excluded"] += DEFAULT_EXCLUDED
             return command(graph_choice=GraphChoice(graph, settings), **arguments)
 
         for option in reversed(_OPTIONS.values()):
             option(with_choice)
-        sources = "An index folder, an RDF file, a SPARQL endpoint's URL, or dbpedia for the public endpoint."
+        sources = (
+            "An index folder, an RDF file, a SPARQL endpoint's URL, or dbpedia or wikidata for the public endpoints."
+        )
         return click.option("--graph", metavar="G", required=required, help=sources)(with_choice)
 
     return decorate

@@ -73,17 +73,33 @@ def count_simple_paths(edges: SparseRows, usable: np.ndarray, pairs: np.ndarray,
     order = np.argsort(ends[:, 1], kind="stable")  # pairs with the same target share its marks
     sources, targets = (nodes[ends[order, side]].astype(np.int64) for side in (0, 1))
     found = np.zeros((len(valid), max_length), np.int64)
+    stop = np.zeros(1, np.int32)  # compiled code does not hear Ctrl-C, so it watches this
 
     def count_from(start: int) -> None:
         part = slice(start, start + size)
-        _count(*edges, usable, sources[part], targets[part], found[part], np.zeros(len(edges.starts), np.int32))
+        _count(*edges, usable, sources[part], targets[part], found[part], np.zeros(len(edges.starts), np.int32), stop)
 
     threads = min(os.cpu_count() or 1, _MAX_THREADS)
     size = len(valid) // (2 * threads) + 1
     with ThreadPoolExecutor(threads) as pool:
-        list(pool.map(count_from, range(0, len(valid), size)))
+        try:
+            list(pool.map(count_from, range(0, len(valid), size)))
+        finally:
+            stop[0] = 1
     counts[valid[order]] = found
     return counts
+
+
+def count_steps(edges: SparseRows, usable: np.ndarray, pairs: np.ndarray, max_length: int) -> float:
+    """Estimate the work of `count_simple_paths`: the walks of `max_length` - 1 steps from each pair's cheaper end."""
+    from scipy import sparse
+
+    size = len(edges.starts) - 1
+    matrix = sparse.csr_array((usable[edges.tags].astype(np.float32), edges.columns, edges.starts), (size, size))
+    walks = np.ones(size, np.float32)
+    for _ in range(max_length - 1):
+        walks = matrix @ walks
+    return float(walks[pairs[(pairs >= 0).all(axis=1)]].min(axis=1).sum())
 
 
 @njit(cache=True, nogil=True)
@@ -131,6 +147,7 @@ def _count(
     targets: np.ndarray,
     counts: np.ndarray,
     marks: np.ndarray,
+    stop: np.ndarray,
 ) -> None:
     max_length = counts.shape[1]
     trail, cursors, hidden = (
@@ -146,7 +163,7 @@ def _count(
                 marks[columns[entry]] += usable[tags[entry]]
 
         depth, node = -1, sources[pair]
-        while True:
+        while not stop[0]:
             if node >= 0:
                 # Step onto `node`. While it is on the trail its mark is hidden, so no path can end through it again.
                 depth += 1

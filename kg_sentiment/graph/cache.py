@@ -68,7 +68,8 @@ class Cache:
 
     def __init__(self, folder: str | os.PathLike[str] | None = None, refresh: bool = False) -> None:
         self.path = Path(default_folder() if folder is None else folder).expanduser().resolve() / FILE_NAME
-        self.not_before = time.time() if refresh else 0.0
+        self.opened = time.time()
+        self.not_before = self.opened if refresh else 0.0
         self.hits = 0
         self.times_fetched: set[float] = set()
         self._database: sqlite3.Connection | None = None
@@ -83,6 +84,17 @@ class Cache:
         """Return the first and the last day on which the entries used so far were fetched."""
         ends = (min(self.times_fetched), max(self.times_fetched)) if self.times_fetched else ()
         return [iso_date(moment) for moment in ends]
+
+    def age_note(self) -> str:
+        """Words to follow a claim that may rest on the answers of an earlier run."""
+        days = sorted({iso_date(moment) for moment in self.times_fetched if moment < self.opened})
+        when = f"on {days[0]}" if len(days) == 1 else days and f"between {days[0]} and {days[-1]}"
+        return f" (by answers cached {when}; --refresh asks again)" if days else ""
+
+    def holds_source(self, source: str) -> bool:
+        with self.connection() as database:
+            query = "SELECT 1 FROM shelves JOIN entries ON shelf = shelves.id WHERE source = ? AND fetched >= ? LIMIT 1"
+            return database.execute(query, (source, self.not_before)).fetchone() is not None
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
@@ -122,7 +134,10 @@ class Cache:
                 if not database.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
                     create_tables(database)
                 check_format(database, self.path)
-                database.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA cache_size=-65536")
+                # A write-ahead log would be quicker, but does not work on a network disk, where many homes lie.
+                database.executescript(
+                    "PRAGMA journal_mode=DELETE; PRAGMA synchronous=NORMAL; PRAGMA cache_size=-65536"
+                )
             except BaseException:
                 database.close()
                 raise

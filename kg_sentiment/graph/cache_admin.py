@@ -14,7 +14,7 @@ from kg_sentiment.errors import InputError
 from kg_sentiment.graph.cache import Cache, check_format, create_tables, decode, iso_date
 
 # The steps on the way to a path count. They are large, and a replay needs only the count.
-_WORKING_KINDS = ("neighbours", "patterns", "sizes")
+_WORKING_KINDS = ("joins", "neighbours", "patterns", "sizes")
 
 _USED_ENTRIES = """
     {0}.datasets JOIN {0}.uses ON dataset = datasets.id JOIN {0}.entries ON entry = entries.id

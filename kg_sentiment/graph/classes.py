@@ -5,13 +5,11 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
-from kg_sentiment.graph.base import Graph
-from kg_sentiment.graph.schema import DBPEDIA, GraphSchema
+from kg_sentiment.graph.base import MAX_CLASS_DEPTH, Graph
+from kg_sentiment.graph.schema import DBPEDIA, FAMILIES, GraphSchema
 from kg_sentiment.graph.terms import local_name
 
-FAMILIES = ("Place", "Organisation", "Person", "Work", "Product", "Affliction", "Character")  # earlier ones win ties
-NAME_FAMILIES = frozenset(FAMILIES) - {"Affliction"}
-_OTHER_FAMILY = "Thing"
+NAME_FAMILIES = frozenset(FAMILIES) - {"Affliction", "Thing"}
 # In votes, of which each stated class has one: having a class's typical properties, and lacking them.
 _PROPERTY_VOTES, _MISSING_PROPERTY_VOTES = 1.5, -0.25
 
@@ -39,7 +37,8 @@ class Classifier:
     """Classifies a graph's entities: their stated classes vote for a family, then for its most specific classes."""
 
     def __init__(self, graph: Graph) -> None:
-        self._graph, self._schema, self._tree = graph, graph.schema, graph.class_tree()
+        self._graph, self._schema = graph, graph.schema
+        self._tree: dict[str, tuple[str, ...]] = {}
         # Few classes describe many entities.
         self._lineage, self._family = cache(self._find_lineage), cache(self._find_family)
         self._leaves, self._vote = cache(self._find_leaves), cache(self._count_votes)
@@ -48,38 +47,59 @@ class Classifier:
     def classify(self, is_common_noun: Mapping[str, bool], check_properties: bool = False) -> dict[str, Classification]:
         """Classify the entities that are the keys; the values tell whether their labels read as common nouns.
 
-        With `check_properties`, the graph is asked for the typical properties of those whose classes conflict.
+        With `check_properties`, the graph is also asked for people's roles, and for the typical properties of those
+        whose classes conflict.
         """
         types = self._graph.types(is_common_noun)
+        is_ignored = {name: _is_in(self._schema, "ignored", [name]) for name in set().union(*types.values())}
+        types = {iri: tuple(name for name in stated if not is_ignored[name]) for iri, stated in types.items()}
+        self._tree |= self._graph.class_tree(name for name, ignored in is_ignored.items() if not ignored)
         disputed = [iri for iri, stated in types.items() if check_properties and len(self._leaves(stated)) > 1]
         confirmed: dict[str, frozenset[str]] = dict.fromkeys(disputed, frozenset())
         for name, properties in self._schema.typical_properties.items():
             suspects = [iri for iri in disputed if any(name in self._testable(stated) for stated in types[iri])]
             for predicate in properties:
-                found = self._graph.values(suspects, predicate)
-                confirmed |= {iri: confirmed[iri] | {name} for iri, values in found.items() if values}
-        return {iri: self._vote(stated, is_common_noun[iri], confirmed.get(iri)) for iri, stated in types.items()}
+                facts = self._graph.values(suspects, predicate)
+                confirmed |= {iri: confirmed[iri] | {name} for iri, values in facts.items() if values}
+        found = {iri: self._vote(stated, is_common_noun[iri], confirmed.get(iri)) for iri, stated in types.items()}
+        return self._with_readable_subtypes(found) if check_properties else found
 
-    def _find_lineage(self, name: str) -> set[str]:
-        """The class and all above it."""
-        found, pending = {name}, [name]
-        while pending:
-            parents = set(self._tree.get(pending.pop(), ())) - found
-            found |= parents
-            pending += parents
+    def _with_readable_subtypes(self, found: dict[str, Classification]) -> dict[str, Classification]:
+        """Let people's roles stand for their classes, and drop subtypes that have only a serial number."""
+        people = [iri for iri in found if found[iri].family == "Person"]
+        roles = [self._graph.values(people, predicate) for predicate in self._schema.roles]
+        options = {iri: [*(values.get(iri, ()) for values in roles), found[iri].subtypes] for iri in found}
+        opaque = {
+            name for lists in options.values() for names in lists for name in names if self._schema.is_opaque(name)
+        }
+        nameless = opaque.difference(self._graph.serial_labels(opaque))
+        for iri, lists in options.items():
+            readable = (tuple(name for name in names if name not in nameless) for names in lists)
+            subtypes = next(filter(None, readable), ())
+            found[iri] = found[iri]._replace(types=tuple(dict.fromkeys(found[iri].types + subtypes)), subtypes=subtypes)
         return found
+
+    def _find_lineage(self, name: str) -> dict[str, int]:
+        """The class and those above it, each with its distance."""
+        distances, level = {name: 0}, {name}
+        for distance in range(1, MAX_CLASS_DEPTH + 1):
+            level = {parent for child in level for parent in self._tree.get(child, ())} - distances.keys()
+            distances |= dict.fromkeys(level, distance)
+        return distances
 
     def _find_testable(self, name: str) -> set[str]:
         """Those of the class's lineage that have typical properties, as the schema names them."""
         return self._schema.typical_properties.keys() & _forms(self._lineage(name))
 
     def _find_family(self, name: str) -> str | None:
+        """The family of the nearest root. In Wikidata, most classes lead to several in the end."""
         lineage = self._lineage(name)
-        for family in ("Character", *FAMILIES):  # the ontology of 2016 makes a character a person too
-            if _is_in(self._schema, family, lineage):
+        for distance in range(max(lineage.values()) + 1):
+            level = [above for above in lineage if lineage[above] == distance]
+            if family := next((family for family in FAMILIES if _is_in(self._schema, family, level)), None):
                 return family
         is_known = name.startswith(self._schema.ontologies) and name in self._tree
-        return _OTHER_FAMILY if is_known and not _is_in(self._schema, "agent", lineage) else None
+        return "Thing" if is_known and not _is_in(self._schema, "agent", lineage) else None
 
     def _find_leaves(self, stated: tuple[str, ...]) -> list[str]:
         above = {name: self._lineage(name) for name in stated}
@@ -87,7 +107,10 @@ class Classifier:
 
     def _count_votes(self, stated: tuple[str, ...], is_common: bool, confirmed: frozenset | None) -> Classification:
         schema = self._schema
-        families = {name: self._family(name) for name in stated if not _is_in(schema, "ignored", [name])}
+        # Today's DBpedia puts Person under Animal. Such a class above a name's says nothing against it.
+        above_names = {above for name in stated if self._family(name) in NAME_FAMILIES for above in self._lineage(name)}
+        families = {name: self._family(name) for name in stated}
+        families = {name: family for name, family in families.items() if family != "Thing" or name not in above_names}
         votes: Counter[str] = Counter(family for family in families.values() if family)
 
         def property_votes(names: Iterable[str]) -> float:
@@ -97,12 +120,12 @@ class Classifier:
         def rank(family: str) -> tuple:
             members = [name for name in families if families[name] == family]
             total = votes[family] + 2 * max(property_votes(members), 0)
-            return is_common and family not in NAME_FAMILIES, total, -(*FAMILIES, _OTHER_FAMILY).index(family)
+            return is_common and family not in NAME_FAMILIES, total, -FAMILIES.index(family)
 
         family = max(votes, key=rank, default=None)
         leaves = self._leaves(tuple(name for name in families if families[name] == family))
         if family != "Person":  # a person can have several roles
-            support = {leaf: len(self._lineage(leaf).intersection(stated)) + property_votes([leaf]) for leaf in leaves}
+            support = {leaf: len(self._lineage(leaf).keys() & stated) + property_votes([leaf]) for leaf in leaves}
             leaves = [leaf for leaf in leaves if support[leaf] == max(support.values())]
         subtypes = tuple(leaf for leaf in leaves if not _is_in(schema, "general", [leaf]))
         return Classification(
@@ -121,4 +144,6 @@ def _forms(classes: Collection[str]) -> set[str]:
 
 
 def _is_in(schema: GraphSchema, group: str, classes: Collection[str]) -> bool:
-    return not _forms(classes).isdisjoint(schema.classes.get(group, ()))
+    members = schema.classes.get(group, ())
+    starts = tuple(member[:-1] for member in members if member.endswith("*"))
+    return not _forms(classes).isdisjoint(members) or any(name.startswith(starts) for name in classes)

@@ -2,21 +2,25 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import pairwise
 
 from kg_sentiment.graph.results import RankedPath, Step
 
 
 def rank_paths(
-    source: str, walks: Iterable[tuple[Step, ...]], counts: Mapping[str, Mapping[str, int]], totals: Mapping[str, int]
+    source: str,
+    walks: Iterable[tuple[Step, ...]],
+    counts: Mapping[str, Mapping[str, int]],
+    totals: Mapping[str, int],
+    nameless: Collection[str] = (),
 ) -> list[RankedPath]:
     """Return the best path of each pattern of predicates and directions, the most informative first.
 
     A triple with predicate p scores itf(p) · pf. Here itf(p) = ln(all triples / triples with p), from `totals`, and pf
     is the share of a node's triples that use p, from `counts`, averaged over the triple's two nodes. A path scores
     the mean of its triples. Without `totals`, the nodes' own triples stand in for the graph.
-    The cost is linear in the number of paths.
+    Paths through `nameless` nodes, which nobody could read, come last. The cost is linear in the number of paths.
 
     >>> counts = {"a": {"p": 1}, "b": {"p": 1, "q": 1}}
     >>> rank_paths("a", [(Step("p", False, "b"),)], counts, {"p": 1, "q": 3})
@@ -28,16 +32,16 @@ def rank_paths(
             totals.update(found)
     total = sum(totals.values())
     degrees = {node: max(sum(found.values()), 1) for node, found in counts.items()}
-    best: dict[tuple[tuple[str, bool], ...], tuple[float, int, tuple[Step, ...]]] = {}
+    best: dict[tuple[tuple[str, bool], ...], tuple[bool, float, int, tuple[Step, ...]]] = {}
     for walk in walks:
         score = 0.0
         for step, ends in zip(walk, pairwise(_nodes(source, walk)), strict=True):
             share = sum(counts[node].get(step.predicate, 0) / degrees[node] for node in ends) / 2
             score += math.log(total / totals.get(step.predicate, 1)) * share
-        entry = (-round(score / len(walk), 9), len(walk), walk)
+        entry = (any(step.node in nameless for step in walk), -round(score / len(walk), 9), len(walk), walk)
         pattern = tuple(step[:2] for step in walk)
         best[pattern] = min(entry, best.get(pattern, entry))
-    return [_as_path(source, walk, -negated) for negated, _, walk in sorted(best.values())]
+    return [_as_path(source, walk, -negated) for _, negated, _, walk in sorted(best.values())]
 
 
 def _nodes(source: str, walk: tuple[Step, ...]) -> tuple[str, ...]:

@@ -42,16 +42,17 @@ def paths_table(graph: Graph, counts: PathCounts, limit: int) -> pl.DataFrame:
     """Return the most informative paths of each pair that has any, one a row."""
     joined = [pair for pair, found in counts.exact.items() if any(found)]
     rows = [
-        (*pair, rank, len(path.triples), path.informativeness, _format_path(path))
+        (*pair, rank, len(path.triples), path.informativeness, _format_path(graph, path))
         for pair in progress(joined, desc="Ranking paths", unit="pair")
         for rank, path in enumerate(graph.paths(pair[0], pair[1], counts.max_length, limit), 1)
     ]
     return pl.DataFrame(rows, [*_ENDS, "rank", "length", "informativeness", "path"], orient="row")
 
 
-def _format_path(path: RankedPath) -> str:
-    words = [terms.shorten(path.nodes[0])]
+def _format_path(graph: Graph, path: RankedPath) -> str:
+    iris = [iri for triple in path.triples for iri in triple]
+    names = {iri: terms.shorten(iri) for iri in iris} | graph.serial_labels(iris)
+    words = [names[path.nodes[0]]]
     for (_, predicate, value), node in zip(path.triples, path.nodes[1:], strict=True):
-        name = terms.shorten(predicate)
-        words += [f"-{name}->" if value == node else f"<-{name}-", terms.shorten(node)]
+        words += [f"-{names[predicate]}->" if value == node else f"<-{names[predicate]}-", names[node]]
     return " ".join(words)

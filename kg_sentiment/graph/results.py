@@ -1,5 +1,6 @@
 """What a graph answers with."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -17,6 +18,16 @@ Match = Literal["label", "alias", "redirect", "disambiguation"]
 def pair_key(source: str, target: str) -> str:
     """Name a pair in the cache. Counts are the same in both directions."""
     return f"{source} {target}" if source < target else f"{target} {source}"
+
+
+def duration(seconds: float) -> str:
+    """
+    >>> duration(0.2), duration(600), duration(1e5)
+    ('1 s', '10 min', '28 h')
+    """
+    if seconds < 120:
+        return f"{math.ceil(seconds)} s"
+    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:,.0f} h"
 
 
 class Candidate(NamedTuple):

@@ -1,6 +1,7 @@
 """IRIs and names: their well-known prefixes, and which ones a query can hold."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 
 PREFIXES = {
@@ -14,12 +15,17 @@ PREFIXES = {
     "prov": "http://www.w3.org/ns/prov#",
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
     "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "schema": "http://schema.org/",
     "sd": "http://www.w3.org/ns/sparql-service-description#",
+    "sdo": "https://schema.org/",
     "skos": "http://www.w3.org/2004/02/skos/core#",
+    "wd": "http://www.wikidata.org/entity/",
+    "wdt": "http://www.wikidata.org/prop/direct/",
+    "wikibase": "http://wikiba.se/ontology#",
 }
 
 
-def expand(name: str) -> str:
+def expand(name: str, prefixes: Mapping[str, str] = PREFIXES) -> str:
     """Return the full IRI for one that has a well-known prefix or angle brackets.
 
     >>> expand("dbo:party")
@@ -27,7 +33,7 @@ def expand(name: str) -> str:
     """
     name = name.strip().removeprefix("<").removesuffix(">")
     prefix, colon, rest = name.partition(":")
-    return PREFIXES[prefix] + rest if colon and prefix in PREFIXES else name
+    return prefixes[prefix] + rest if colon and prefix in prefixes else name
 
 
 def shorten(iri: str) -> str:
@@ -56,6 +62,11 @@ _has_surrogate = re.compile("[\ud800-\udfff]").search
 def is_iri(text: str) -> bool:
     """Tell whether `text` is an absolute IRI that can stand between angle brackets."""
     return bool(_is_iri(text)) and not _has_surrogate(text)
+
+
+def is_absolute_iri(text: str) -> bool:
+    """Like `is_iri`, but false for a name with an unknown prefix."""
+    return is_iri(text) and bool(re.match(r"[^:]+:/|urn:|tag:", text))
 
 
 def is_name(text: str) -> bool:

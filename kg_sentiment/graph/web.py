@@ -2,6 +2,7 @@
 
 import asyncio
 import ipaddress
+import os
 from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -15,7 +16,18 @@ from kg_sentiment.errors import SettingError
 
 T = TypeVar("T")
 
-USER_AGENT = f"kg-sentiment/{__version__} (adapts sentiment lexicons with a knowledge graph; aiohttp)"
+
+def contact_of(given: str | None) -> str:
+    """Return whom a server's operator can write to: the given contact, else $KG_SENTIMENT_CONTACT."""
+    contact = (given or os.environ.get("KG_SENTIMENT_CONTACT", "")).strip()
+    if not (contact.isascii() and contact.isprintable()):
+        raise SettingError(f"The contact {contact!r} cannot stand in a header. Give an e-mail address or URL in ASCII.")
+    return contact
+
+
+def user_agent(contact: str | None = None) -> str:
+    about = contact_of(contact) or "adapts sentiment lexicons with a knowledge graph"
+    return f"kg-sentiment/{__version__} ({about}) aiohttp/{aiohttp.__version__}"
 
 
 def parse_url(text: str) -> URL:
@@ -40,7 +52,7 @@ def without_secrets(url: URL) -> str:
 
 def open_session(url: URL, **options: Any) -> aiohttp.ClientSession:
     """Return a session that names this tool, and uses the environment's proxy for other machines."""
-    return aiohttp.ClientSession(headers={"User-Agent": USER_AGENT}, trust_env=not is_loopback(url), **options)
+    return aiohttp.ClientSession(headers={"User-Agent": user_agent()}, trust_env=not is_loopback(url), **options)
 
 
 def run_blocking(work: Coroutine[Any, Any, T]) -> T:

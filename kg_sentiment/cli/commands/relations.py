@@ -58,7 +58,7 @@ def relations(
     )
     if counts.absent:
         shown = ", ".join(counts.absent[:10]) + (", …" if len(counts.absent) > 10 else "")
-        logger.warning(f"Not in the graph, so without paths ({len(counts.absent):,}): {shown}")
+        logger.warning(f"Not in the graph, so without paths ({len(counts.absent):,}): {shown}{graph.cache_note()}")
     if not graph.allow_partial:
         counts.require_complete()
     elif counts.unknown:

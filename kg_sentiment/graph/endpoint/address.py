@@ -13,14 +13,27 @@ from yarl import URL
 
 from kg_sentiment.errors import SettingError
 from kg_sentiment.graph.settings import checked_iri
-from kg_sentiment.graph.web import USER_AGENT, is_loopback, parse_url, without_secrets
+from kg_sentiment.graph.web import is_loopback, parse_url, user_agent, without_secrets
 
 DBPEDIA_URL = "https://dbpedia.org/sparql"
 DBPEDIA_GRAPH = "http://dbpedia.org"
+WIKIDATA_URL = "https://query.wikidata.org/sparql"
 
 _GRAPH_PARAMETER = "default-graph-uri"
 _SET_BY_US = ("query", "format", "output", "results", "timeout")
 _SECRET_NAME = re.compile("key|token|pass|pwd|secret|auth|sig|user|login|cred|session", re.IGNORECASE)
+
+
+def _public_urls() -> dict[str, str]:
+    return {"dbpedia": DBPEDIA_URL, "wikidata": WIKIDATA_URL}
+
+
+def _service_at(url: URL) -> str | None:
+    def place(url: URL) -> tuple[str, int | None, str]:
+        path = url.path.rstrip("/").removeprefix("/bigdata/namespace/wdq")  # Wikidata's other path
+        return (url.host or "").removeprefix("www."), None if url.is_default_port() else url.port, path
+
+    return next((name for name, public in _public_urls().items() if place(URL(public)) == place(url)), None)
 
 
 @dataclass(frozen=True, repr=False)
@@ -32,12 +45,11 @@ class Address:
     headers: dict[str, str]
     login: tuple[str, str] | None
     uses_digest: bool = False
+    contact: str | None = None
 
     @classmethod
     def of(cls, source: Any, named_graph: str | None) -> Self:
-        """Read "dbpedia", a URL or a `SPARQLWrapper`."""
-        if source == "dbpedia":
-            return cls.of(DBPEDIA_URL, named_graph or DBPEDIA_GRAPH)
+        """Read "dbpedia", "wikidata", a URL or a `SPARQLWrapper`. A public service is one, however it is given."""
         if isinstance(source, SPARQLWrapper):
             parameters = [(name, value) for name, values in source.parameters.items() for value in values]
             address = cls.of(str(parse_url(source.endpoint).extend_query(parameters)), named_graph)
@@ -49,8 +61,11 @@ class Address:
                 login=(source.user, source.passwd or "") if source.user else address.login,
                 uses_digest=source.http_auth == "DIGEST",
             )
-        url = parse_url(source)
+        url = parse_url(_public_urls().get(source, source))
+        if service := _service_at(url):
+            url = URL(_public_urls()[service]).with_query(url.query)
         graphs = [named_graph] if named_graph else filter(None, url.query.getall(_GRAPH_PARAMETER, []))
+        graphs = list(graphs) or ([DBPEDIA_GRAPH] if service == "dbpedia" else [])
         login = (url.user or "", url.password or "") if url.user or url.password else None
         url = url.with_user(None).with_fragment(None).without_query_params(_GRAPH_PARAMETER, *_SET_BY_US)
         return cls(url, tuple(sorted({checked_iri(graph) for graph in graphs})), {}, login)
@@ -60,8 +75,9 @@ class Address:
         return without_secrets(self.url)
 
     @property
-    def is_public_dbpedia(self) -> bool:
-        return self.url.host == URL(DBPEDIA_URL).host
+    def service(self) -> str | None:
+        """The name of the public service at this address, if it is one."""
+        return _service_at(self.url)
 
     @property
     def identity(self) -> str:
@@ -76,7 +92,7 @@ class Address:
 
     def request(self, query: str, headers: dict[str, str], **parameters: str) -> tuple[Any, dict[str, str]]:
         """Return the body and headers of a query's POST. SPARQLWrapper writes them; its own sending would block."""
-        wrapper = SPARQLWrapper(self.shown, agent=USER_AGENT)
+        wrapper = SPARQLWrapper(self.shown, agent=user_agent(self.contact))
         wrapper.setMethod(POST)
         wrapper.setOnlyConneg(True)
         wrapper.setQuery(query)
@@ -117,6 +133,10 @@ class Limits:
         """Return the defaults, but for the limits that are chosen.
 
         The public DBpedia allows 100 requests a second and 50 connections. Any other machine gets a tenth of that.
+        Wikidata allows 60 s for a query and 60 s of queries a minute, which one request at a time cannot exceed.
         """
-        defaults = cls(200_000, 1000, 4) if is_loopback(address.url) else cls(10_000, 10, 4)
+        if address.service == "wikidata":
+            defaults = cls(2_000, 2, 1, 65)
+        else:
+            defaults = cls(200_000, 1000, 4) if is_loopback(address.url) and not address.service else cls(10_000, 10, 4)
         return replace(defaults, **{name: value for name, value in chosen.items() if value is not None})

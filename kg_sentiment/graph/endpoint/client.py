@@ -11,9 +11,8 @@ from aiolimiter import AsyncLimiter
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_exponential
 from yarl import URL
 
-from kg_sentiment.graph.endpoint import queries
+from kg_sentiment.graph.endpoint import sparql
 from kg_sentiment.graph.endpoint.address import Address, Limits
-from kg_sentiment.graph.endpoint.queries import Query
 from kg_sentiment.graph.endpoint.replies import (
     BusyError,
     DeniedError,
@@ -24,17 +23,17 @@ from kg_sentiment.graph.endpoint.replies import (
     StalledError,
     parse_reply,
 )
+from kg_sentiment.graph.endpoint.sparql import Query
 from kg_sentiment.graph.errors import BudgetError, UnansweredError
 from kg_sentiment.graph.web import open_session, without_secrets
 
 _JSON = "application/sparql-results+json"
 # Virtuoso writes CSV four times as fast as JSON. Others' CSV is not safe: Oxigraph leaves the commas of IRIs unquoted.
 _CSV_OR_JSON = f"text/csv, {_JSON};q=0.8"
-# Virtuoso plans from samples, and now and then chooses an order that takes many times as long as the written one.
-_JOIN_ORDER_PRAGMA = 'DEFINE sql:select-option "order"\n'
 _REDIRECTS = (301, 302, 303, 307, 308)
 _MAX_REDIRECTS = 5
 _MAX_PAUSE_SECONDS = 120
+_WIKIDATA_ERROR_PAUSE = 2  # it allows 30 errors a minute
 _PING_ATTEMPTS = 6
 _PING_TIMEOUT = 10
 _BACKOFF = wait_exponential(multiplier=0.05, max=10)
@@ -83,15 +82,20 @@ class Session:
         """Raise `UnansweredError` unless the endpoint answers a trivial query."""
         self._client.is_reachable = False
         try:
-            await self._retried(queries.ping(), min(self._client.limits.timeout, _PING_TIMEOUT), True)
+            await self._retried(sparql.select("ping", "?key"), min(self._client.limits.timeout, _PING_TIMEOUT), True)
         except ReplyError as error:
             raise UnansweredError(self.explain(error)) from None
         self._client.is_reachable = True
 
-    async def select(self, query: Query) -> list[Row]:
-        """Return the complete answer. `ReplyError` is about this query; after `UnansweredError`, send no other."""
+    async def select(self, query: Query, deadline: float) -> list[Row]:
+        """Return the complete answer. `ReplyError` is about this query; after `UnansweredError`, send no other.
+
+        Virtuoso drops a query when its client hangs up, so it is given only `deadline` seconds. Another server would
+        work on, so it gets the whole timeout.
+        """
+        timeout = self._client.limits.timeout
         try:
-            return await self._retried(query, self._client.limits.timeout, False)
+            return await self._retried(query, min(deadline, timeout) if self._client.is_virtuoso else timeout, False)
         except (BusyError, DeniedError) as error:
             self._client.is_reachable = False
             raise UnansweredError(self.explain(error)) from None
@@ -123,9 +127,14 @@ class Session:
         client = self._client
         for _ in range(_MAX_REDIRECTS):
             url = client.moved_to or client.address.url
-            pragma = _JOIN_ORDER_PRAGMA if client.is_virtuoso and query.is_in_join_order else ""
-            response, body = await self._post(url, pragma + query.text, timeout)
-            client.is_virtuoso |= "Virtuoso" in response.headers.get("Server", "")
+            response, body = await self._post(
+                url, query.with_fixed_plan() if client.is_virtuoso else query.text, timeout
+            )
+            client.is_virtuoso |= (
+                "Virtuoso" in response.headers.get("Server", "") or client.address.service == "dbpedia"
+            )
+            if response.status >= 400 and client.address.service == "wikidata":
+                client.resume_at = max(client.resume_at, time.time() + _WIKIDATA_ERROR_PAUSE)
             if response.status in _REDIRECTS and "Location" in response.headers:
                 client.moved_to = self._redirected(url, response.headers["Location"])
                 continue
@@ -147,8 +156,15 @@ class Session:
         client.check_budget(1)
         client.requests += 1
         # To Virtuoso, this means an error rather than a partial count. Other servers read it otherwise.
-        parameters = {"timeout": "0"} if client.is_virtuoso or address.is_public_dbpedia else {}
+        parameters = {"timeout": "0"} if client.is_virtuoso else {}
         form, headers = address.request(text, {"Accept": _CSV_OR_JSON if client.is_virtuoso else _JSON}, **parameters)
+        login = headers.pop("Authorization", None)
+
+        async def log_in(request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
+            # Given at the outset, the header would clash with a login that aiohttp takes from .netrc.
+            request.headers.update({"Authorization": login} if login else {})
+            return await send(request)
+
         try:
             async with self._http.post(
                 url,
@@ -156,7 +172,7 @@ class Session:
                 headers=headers,
                 timeout=aiohttp.ClientTimeout(total=timeout),
                 allow_redirects=False,  # aiohttp would turn the POST into a GET, without the query
-                middlewares=self._digest,
+                middlewares=[log_in, *self._digest],
             ) as response:
                 body = await response.read()
         except TimeoutError:

@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 
 from kg_sentiment.graph import terms
-from kg_sentiment.graph.adjacency import SparseRows, count_simple_paths
 from kg_sentiment.graph.cache import Shelf
-from kg_sentiment.graph.endpoint import planner, queries, questions
+from kg_sentiment.graph.endpoint import path_queries, planner, questions
 from kg_sentiment.graph.endpoint.fetching import Fetcher, Question
 from kg_sentiment.graph.results import Pair
 from kg_sentiment.graph.settings import View
@@ -18,28 +17,42 @@ from kg_sentiment.graph.settings import View
 
 @dataclass
 class PathCounter:
-    """One count of pairs of distinct, resolved entities, within `Fetcher.collecting_failures`."""
+    """One count of pairs of distinct, resolved entities, within `Fetcher.collecting_failures`.
+
+    Virtuoso joins short paths itself, many pairs to a request. What it leaves, and all at another server, is counted
+    from neighbour lists or by one query for each pattern. `sizes` holds the entities' degrees or popularities.
+    """
 
     fetcher: Fetcher
     shelf_for: Callable[[Question], Shelf]
     view: View
     strategy: str
     max_length: int
+    sizes: Mapping[str, int]
     _exact: dict[Pair, list[int]] = field(default_factory=dict)
     _degrees: dict[str, int] = field(default_factory=dict)
     _lists: dict[str, dict[str, int]] = field(default_factory=dict)
 
     def run(self, pairs: list[Pair]) -> dict[Pair, list[int]]:
         """Return the counts of the pairs that could be counted."""
+        if self.strategy == "joins" or (self.strategy == "auto" and self.max_length <= planner.MAX_JOIN_LENGTH):
+            self._ask_joins(pairs)
+            pairs = [pair for pair in pairs if pair not in self._exact]
         self._degrees = self._ask(questions.degrees(self.view), chain.from_iterable(pairs))
         pairs = [pair for pair in pairs if all(node in self._degrees for node in pair)]
         self._exact |= {pair: [0] * self.max_length for pair in pairs if not all(map(self._degrees.get, pair))}
         pairs = [pair for pair in pairs if pair not in self._exact]
-        if self.strategy != "patterns":
+        if self.strategy != "patterns" and pairs:
             self._join_locally(self._gather_lists(pairs))
         if self.strategy != "neighbours":
             self._ask_patterns([pair for pair in pairs if pair not in self._exact])
         return self._exact
+
+    def _ask_joins(self, pairs: list[Pair]) -> None:
+        self._exact |= {pair: [0] * self.max_length for pair in pairs if not all(map(self.sizes.get, pair))}
+        keys = {" ".join(sorted(pair, key=self.sizes.__getitem__)): pair for pair in pairs if pair not in self._exact}
+        question = questions.joined_counts(self.view, self.max_length, self.sizes, self.strategy == "auto")
+        self._exact |= {keys[key]: counts for key, counts in self._ask(question, keys).items()}
 
     def _gather_lists(self, pairs: list[Pair]) -> list[Pair]:
         """Fetch lists ring by ring, from each end in turn. Return the pairs whose lists are all there."""
@@ -68,7 +81,7 @@ class PathCounter:
         new = filter(terms.is_iri, nodes_of(centres).difference(self._degrees))
         self._degrees |= self._ask(questions.degrees(self.view, "sizes"), new)
         pairs = having(self._degrees, centres)
-        if self.strategy == "auto" and pairs:
+        if self.strategy != "neighbours" and pairs:
             # Lists that are already saved cost nothing.
             wanted = nodes_of(pairs).difference(self._lists)
             nodes = sorted(wanted.difference(self.shelf_for(question).holds(wanted)))
@@ -94,6 +107,8 @@ class PathCounter:
     def _join_locally(self, pairs: list[Pair]) -> None:
         if not pairs:
             return
+        from kg_sentiment.graph.adjacency import SparseRows, count_simple_paths  # numba is slow to import
+
         nodes = dict.fromkeys(chain(self._lists, *self._lists.values(), *pairs))
         numbers = {node: number for number, node in enumerate(nodes)}
         rows = self._lists.values()
@@ -110,7 +125,7 @@ class PathCounter:
         self._exact |= dict(zip(pairs, counts.tolist(), strict=True))
 
     def _ask_patterns(self, pairs: list[Pair]) -> None:
-        patterns = list(queries.patterns(self.max_length))
+        patterns = list(path_queries.patterns(self.max_length))
         keys = {pair: [questions.pattern_key(*pair, pattern) for pattern in patterns] for pair in pairs}
         found = self._ask(questions.pattern_counts(self.view, self._degrees), chain.from_iterable(keys.values()))
         for pair, own in keys.items():

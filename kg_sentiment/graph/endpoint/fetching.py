@@ -5,17 +5,18 @@ import logging
 import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field
 from typing import Any
 
 from tqdm import tqdm
 
 from kg_sentiment.graph.cache import Shelf
 from kg_sentiment.graph.endpoint.client import Client, Session
-from kg_sentiment.graph.endpoint.queries import WHOLE, HashRange, Query
-from kg_sentiment.graph.endpoint.replies import CutOffError, RejectedError, ReplyError, Row
+from kg_sentiment.graph.endpoint.replies import CutOffError, RejectedError, ReplyError, Row, StalledError
+from kg_sentiment.graph.endpoint.sparql import WHOLE, HashRange, Query
 from kg_sentiment.graph.errors import UnansweredError
+from kg_sentiment.graph.results import duration
 from kg_sentiment.graph.web import run_blocking
 from kg_sentiment.progress import progress
 
@@ -27,6 +28,11 @@ _RETRIED_PENALTY = 4
 _MAX_CONSECUTIVE_FAILURES = 60
 _PAGE_FILL = 0.85
 _NOTICE_FROM_REQUESTS = 20
+# A request is given up after this many times its estimate. Each stall doubles that, in case the server is just slow.
+_DEADLINE_FACTOR, _MIN_DEADLINE_SECONDS = 15, 15
+_MAX_CONSECUTIVE_STALLS = 8
+_MAX_OPTIONAL_FAILURES = 3
+_BOUNDED_BATCH = 25
 
 
 @dataclass(frozen=True)
@@ -40,7 +46,11 @@ class Question:
         reduce: Turns all the rows of one key into the value to cache.
         batch: The most keys in a query. Above 1, a row's first column is its key, which `reduce` does not see.
         seconds: The server's time for a full batch, as a guess for estimates.
-        penalty: The halvings_left that is used up when the server finds the query too heavy.
+        penalty: The halvings that are used up when the server finds the query too heavy.
+        plan: Divides the keys into batches, in place of filling each in turn.
+        bounded_query: Another shape, which is slower but bounds each key's cost, for when `query` proves too heavy.
+        is_optional: Whether there is another way to the answers, to which the keys of a failed batch are left.
+        only_virtuoso: Whether to leave every key to that other way at any other server.
     """
 
     kind: str
@@ -50,21 +60,30 @@ class Question:
     batch: int = 1
     seconds: float = 0.2
     penalty: int = 1
+    plan: Callable[[list[str]], list[list[str]]] | None = None
+    bounded_query: Callable[[Sequence[str], HashRange], Query] | None = None
+    is_optional: bool = False
+    only_virtuoso: bool = False
 
 
 @dataclass
 class Fetcher:
-    """Asks one endpoint, and learns its row cap on the way."""
+    """Asks one endpoint, and learns its row cap on the way.
+
+    `forecast` is stated before the next request, if there is one. If it covers the whole run, the run `is_announced`,
+    and no step states another.
+    """
 
     client: Client
     offline: bool
     row_cap: int = 10_000
     longest_reply: int = 0
     last_cut: int = 0
-    has_given_notice: bool = False
+    stalls: int = 0
+    forecast: str | None = None
+    is_announced: bool = False
     failures: dict[str, UnansweredError] | None = None
     _stop: UnansweredError | None = None
-    _forecast: tuple[str, int, float] | None = None
 
     @property
     def page(self) -> int:
@@ -72,19 +91,16 @@ class Fetcher:
         return max(int(self.row_cap * _PAGE_FILL) - 1, 1)
 
     @contextmanager
-    def collecting_failures(
-        self, forecast: tuple[str, int, float] | None = None
-    ) -> Iterator[dict[str, UnansweredError]]:
+    def collecting_failures(self) -> Iterator[dict[str, UnansweredError]]:
         """Within the block, keys that stay unanswered go into the yielded dict, and `fetch` raises nothing.
 
         Once the endpoint is down or the budget spent, the rest of the block is served from the cache alone.
-        `forecast` (the work, its requests and its seconds) is stated before the first request, if there is one.
         """
-        self.failures, self._forecast = {}, forecast
+        self.failures = {}
         try:
             yield self.failures
         finally:
-            self.failures = self._stop = self._forecast = None
+            self.failures = self._stop = None
 
     def fetch(
         self, question: Question, keys: Iterable[str], shelf: Shelf, sizes: Mapping[str, int] | None = None
@@ -95,16 +111,23 @@ class Fetcher:
         missing = [key for key in keys if key not in values]
         if missing and self._stop is None:
             try:
-                self._prepare(question, missing, sizes or {})
+                batches = deque(question.plan(missing) if question.plan else ())
+                self._prepare(question, missing, sizes or {}, len(batches))
+                waiting = deque(() if batches else missing)
                 with progress(total=len(missing), desc=f"Asking for {question.kind}", unit="") as bar:
-                    run_blocking(_Job(self, question, deque(missing), sizes or {}, shelf, values, bar).run())
+                    run_blocking(_Job(self, question, waiting, batches, sizes or {}, shelf, values, bar).run())
             except UnansweredError as error:
                 if self.failures is None:
                     raise
                 self._stop = error
-        if self._stop is not None and self.failures is not None:
+        if self._stop is not None and self.failures is not None and not question.is_optional:
             self.failures |= {key: self.failures.get(key, self._stop) for key in missing if key not in values}
         return values
+
+    def cost(self, requests: int, server_seconds: float) -> str:
+        """Put in words a number of requests, and the time that they take within the limits."""
+        limits = self.client.limits
+        return f"{requests:,}, in {duration(max(requests / limits.rate, server_seconds / min(limits.concurrency, 2)))}"
 
     def notice_cut(self, rows: int) -> None:
         """Take a number of rows for the cap once two replies were cut there and none was longer."""
@@ -112,7 +135,7 @@ class Fetcher:
             self.row_cap = rows
         self.last_cut = rows
 
-    def _prepare(self, question: Question, missing: list[str], sizes: Mapping[str, int]) -> None:
+    def _prepare(self, question: Question, missing: list[str], sizes: Mapping[str, int], batches: int) -> None:
         if self.offline:
             raise UnansweredError(
                 f"The cache lacks {question.kind} from {self.client.address.identity} ({len(missing):,} in all, "
@@ -120,23 +143,15 @@ class Fetcher:
                 "settings, or leave out --offline."
             )
         rows = sum(sizes.get(key, 0) for key in missing)
-        requests = max(math.ceil(len(missing) / question.batch), math.ceil(rows / self.page))
-        if self._forecast:
-            self._state_estimate(*self._forecast)
-            self._forecast = None
-        if requests >= _NOTICE_FROM_REQUESTS or (len(missing) > 1 and not self.has_given_notice):
-            self._state_estimate(f"{question.kind} ({len(missing):,})", requests, requests * question.seconds)
+        requests = max(math.ceil(len(missing) / question.batch), math.ceil(rows / self.page), batches)
+        if requests >= _NOTICE_FROM_REQUESTS and not (self.forecast or self.is_announced):
+            cost = self.cost(requests, requests * question.seconds)
+            self.forecast = f"{question.kind} ({len(missing):,}). Estimated requests: {cost}"
+        if self.forecast:
+            left = self.client.limits.budget - self.client.requests
+            logger.info(f"Asking {self.client.address.shown} for {self.forecast}. Budget left: {left:,}.")
+            self.forecast = None
         self.client.check_budget(requests)
-
-    def _state_estimate(self, work: str, requests: int, server_seconds: float) -> None:
-        self.has_given_notice = True
-        limits = self.client.limits
-        seconds = max(requests / limits.rate, server_seconds / min(limits.concurrency, 2))
-        time = f"{math.ceil(seconds)} s" if seconds < 120 else f"{seconds / 60:,.0f} min"
-        logger.info(
-            f"Asking {self.client.address.shown} for {work}. Estimated requests: {requests:,}, in {time}. "
-            f"Budget left: {limits.budget - self.client.requests:,}."
-        )
 
 
 @dataclass
@@ -144,16 +159,24 @@ class _Job:
     fetcher: Fetcher
     question: Question
     waiting: deque[str]
+    planned: deque[list[str]]
     sizes: Mapping[str, int]
     shelf: Shelf
     values: dict[str, Any]
     bar: tqdm
     consecutive_failures: int = 0
+    consecutive_stalls: int = 0
     rows_per_key: float = 1.0
+    is_bounded: bool = False
+    has_stalled: bool = False
+    one_at_a_time: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     async def run(self) -> None:
         async with self.fetcher.client.session() as session:
-            workers = [asyncio.create_task(self._work(session)) for _ in range(self.fetcher.client.limits.concurrency)]
+            if self.question.only_virtuoso and not self.fetcher.client.is_virtuoso:
+                return
+            numbers = range(self.fetcher.client.limits.concurrency)
+            workers = [asyncio.create_task(self._work(session, is_first=not number)) for number in numbers]
             try:
                 await asyncio.gather(*workers)
             finally:
@@ -161,30 +184,46 @@ class _Job:
                     worker.cancel()
                 await asyncio.gather(*workers, return_exceptions=True)
 
-    async def _work(self, session: Session) -> None:
-        while self.waiting:
-            keys: list[str] = []
-            rows = 0.0
-            while self.waiting and len(keys) < self.question.batch:
-                rows += self.sizes.get(self.waiting[0], self.rows_per_key)
-                if keys and rows > self.fetcher.page:
-                    break
-                keys.append(self.waiting.popleft())
-            await self._answer_batch(session, keys)
+    async def _work(self, session: Session, is_first: bool) -> None:
+        # Once the server has stalled, it is sent one request at a time for the rest of this job.
+        while (self.waiting or self.planned) and (is_first or not self.has_stalled):
+            await self._answer_batch(session, self.planned.popleft() if self.planned else self._next_batch())
+
+    def _next_batch(self) -> list[str]:
+        keys: list[str] = []
+        rows = 0.0
+        while self.waiting and len(keys) < self.question.batch:
+            rows += self.sizes.get(self.waiting[0], self.rows_per_key)
+            if keys and rows > self.fetcher.page:
+                break
+            keys.append(self.waiting.popleft())
+        return keys
 
     async def _answer_batch(self, session: Session, keys: list[str]) -> None:
+        if self.is_bounded and len(keys) > _BOUNDED_BATCH:
+            return await self._answer_in_parts(session, keys, _BOUNDED_BATCH)
         try:
-            if len(keys) == 1:
+            if len(keys) == 1 and not self.question.is_optional:
                 rows = await self._select_in_ranges(session, keys, WHOLE, self.sizes.get(keys[0], 0), _MAX_HALVINGS)
             else:
                 rows = await self._select(session, keys, WHOLE)
             self._save(keys, rows)
         except ReplyError as error:
-            if len(keys) == 1:
+            is_too_long = isinstance(error, CutOffError) and error.rows > 1
+            if self.question.is_optional and not (is_too_long and len(keys) > 1):
+                self.consecutive_failures += 1
+                if self.consecutive_failures >= _MAX_OPTIONAL_FAILURES:
+                    self.planned.clear()
+            elif len(keys) == 1:
                 await self._give_up(session, keys[0], error)
             else:
-                await self._answer_batch(session, keys[: len(keys) // 2])
-                await self._answer_batch(session, keys[len(keys) // 2 :])
+                await self._answer_in_parts(
+                    session, keys, math.ceil(len(keys) / (4 if isinstance(error, StalledError) else 2))
+                )
+
+    async def _answer_in_parts(self, session: Session, keys: list[str], size: int) -> None:
+        for start in range(0, len(keys), size):
+            await self._answer_batch(session, keys[start : start + size])
 
     async def _select_in_ranges(
         self, session: Session, key: list[str], hash_range: HashRange, size: float, halvings_left: int
@@ -207,11 +246,25 @@ class _Job:
         return rows
 
     async def _select(self, session: Session, keys: list[str], hash_range: HashRange) -> list[Row]:
+        question = self.question
+        query = (self.is_bounded and question.bounded_query) or question.query
+        deadline = max(_DEADLINE_FACTOR * question.seconds, _MIN_DEADLINE_SECONDS) * 2**self.fetcher.stalls
         try:
-            rows = await session.select(self.question.query(keys, hash_range))
+            async with self.one_at_a_time if self.has_stalled else nullcontext():
+                rows = await session.select(query(keys, hash_range), deadline)
         except CutOffError as error:
             self.fetcher.notice_cut(error.rows)
+            self.is_bounded |= bool(question.bounded_query) and error.rows <= 1
             raise
+        except StalledError as error:
+            self.has_stalled, self.is_bounded = True, bool(question.bounded_query)
+            self.fetcher.stalls = min(self.fetcher.stalls + 1, _MAX_CONSECUTIVE_STALLS)
+            self.consecutive_stalls += 1
+            if self.consecutive_stalls >= _MAX_CONSECUTIVE_STALLS:
+                raise UnansweredError(session.explain(error)) from None
+            await session.ping()  # nothing more is asked of a server that cannot answer even this
+            raise
+        self.consecutive_stalls = 0
         self.fetcher.longest_reply = max(self.fetcher.longest_reply, len(rows))
         return rows
 

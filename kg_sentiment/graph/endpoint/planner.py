@@ -1,4 +1,4 @@
-"""Choose, pair by pair, between COUNT patterns and neighbour lists.
+"""Estimate what an endpoint is asked, fill batches of joins, and choose between COUNT patterns and neighbour lists.
 
 Every path of up to K triples lies within the neighbour lists of the nodes less than ⌈K/2⌉ steps from one end and less
 than ⌊K/2⌋ from the other. Lists are shared by many pairs, but a hub's is long; patterns cost each pair about the same.
@@ -6,9 +6,25 @@ Costs are in rows: the time in which a server sends one row of a list.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
+
+from kg_sentiment.graph.results import Pair
+
+# Virtuoso's time to compile VALUES grows faster than their number.
+NAMES_PER_QUERY = 400
+NODES_PER_QUERY = 800
+MAX_JOIN_LENGTH = 3
+JOIN_SECONDS = 2.0
+
+# A Virtuoso's seconds, as measured on DBpedia.
+_SECONDS_PER_NAME = 0.002
+_SECONDS_PER_PAIR = 0.04
+_SECONDS_PER_SOURCE_NEIGHBOUR, _SECONDS_PER_TARGET_NEIGHBOUR = 4e-5, 5e-6
+_PAIRS_PER_JOIN, _USUAL_PAIRS_PER_JOIN = 100, 50
+# Each batch of names finds entities, of which redirects, types, labels and popularity are then asked.
+_REQUESTS_PER_NAME_BATCH, _FIXED_REQUESTS = 1.6, 30
 
 _ROWS_PER_SECOND = 50_000
 _ROWS_PER_REQUEST = 5_000
@@ -24,12 +40,43 @@ _MAX_NEIGHBOURS = 5_000
 _RESCAN_COST = 0.2
 
 
-def forecast(pairs: int, max_length: int, strategy: str) -> tuple[int, float]:
+def names_forecast(spellings: int) -> tuple[int, float]:
+    """Guess the requests and the server's seconds for linking."""
+    requests = math.ceil(spellings / NAMES_PER_QUERY * _REQUESTS_PER_NAME_BATCH) + _FIXED_REQUESTS
+    return (requests, spellings * _SECONDS_PER_NAME + requests * 0.1) if spellings else (0, 0)
+
+
+def paths_forecast(pairs: int, max_length: int, strategy: str) -> tuple[int, float]:
     """Guess the requests and the server's seconds before anything is known of the pairs."""
+    if not pairs:
+        return 0, 0
+    growth = 5.0 ** (max_length - 3)
     if strategy == "patterns":
         return pairs * _patterns(max_length), pairs * patterns_cost(0, max_length) / _ROWS_PER_SECOND
-    rows = _ROWS_OF_ONE_PAIR * math.sqrt(pairs) * 5.0 ** (max_length - 3)
+    if strategy == "joins":
+        requests = 2 + 2 * math.ceil(pairs / NODES_PER_QUERY) + math.ceil(pairs / _USUAL_PAIRS_PER_JOIN)
+        return requests, 2 + (0.3 * math.sqrt(pairs) + pairs * _SECONDS_PER_PAIR) * growth
+    rows = _ROWS_OF_ONE_PAIR * math.sqrt(pairs) * growth
     return math.ceil(rows / _ROWS_PER_REQUEST) + _patterns(max_length), rows / _ROWS_PER_SECOND
+
+
+def join_batches(pairs: Iterable[Pair], sizes: Mapping[str, int], max_length: int) -> list[list[Pair]]:
+    """Divide pairs into batches of about `JOIN_SECONDS` each. Pairs with the same target share its hash table.
+
+    >>> join_batches([("a", "hub"), ("big", "hub"), ("a", "b")], {"a": 1, "b": 2, "big": 50_000, "hub": 90_000}, 3)
+    [[('a', 'b'), ('a', 'hub')], [('big', 'hub')]]
+    """
+    batches: list[list[Pair]] = []
+    seconds, most = 0.0, _PAIRS_PER_JOIN if max_length > 1 else NODES_PER_QUERY
+    for source, target in sorted(pairs, key=lambda pair: (sizes[pair[1]], pair[1], sizes[pair[0]], pair[0])):
+        walk = sizes[source] * _SECONDS_PER_SOURCE_NEIGHBOUR * 10.0 ** (max_length - 3) * (max_length > 1)
+        table = sizes[target] * _SECONDS_PER_TARGET_NEIGHBOUR * (max_length > 1)
+        seconds += walk + (0 if batches and batches[-1][-1][1] == target else table)
+        if not batches or seconds > JOIN_SECONDS or len(batches[-1]) == most:
+            batches.append([])
+            seconds = walk + table
+        batches[-1].append((source, target))
+    return batches
 
 
 def list_cost(degree: int, page: int, is_expanded: bool) -> float:

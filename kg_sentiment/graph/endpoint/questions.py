@@ -5,75 +5,193 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from kg_sentiment.graph import terms
-from kg_sentiment.graph.endpoint import queries
+from kg_sentiment.graph.endpoint import path_queries, planner, sparql
 from kg_sentiment.graph.endpoint.fetching import Question
+from kg_sentiment.graph.endpoint.planner import NAMES_PER_QUERY, NODES_PER_QUERY
 from kg_sentiment.graph.endpoint.replies import Row
-from kg_sentiment.graph.settings import View
+from kg_sentiment.graph.endpoint.sparql import HashRange, Query, as_filter, iri, literal
+from kg_sentiment.graph.recognition import SAMPLE_SIZE
+from kg_sentiment.graph.results import Pair
+from kg_sentiment.graph.schema import DBPEDIA, GraphSchema
+from kg_sentiment.graph.settings import MAX_POPULARITY, View
 
-# Virtuoso's time to compile VALUES grows faster than their number.
-_NAMES_PER_QUERY = 200
-_NODES_PER_QUERY = 400
 # Paths are never followed from an entity with more neighbours, if the other end has fewer.
 _HUB_DEGREE = 10_000
 
 
-def names(view: View) -> Question:
-    def reduce(rows: list[Row]) -> list[tuple[str, int]]:
-        return sorted({(iri, int(predicate in view.schema.aliases)) for iri, predicate in rows if terms.is_iri(iri)})
+def survey(sought: GraphSchema, language: str = "") -> Question:
+    """Sample each of the schema's predicates; with a `language`, only the labels in it."""
+    predicates = sought.labels if language else sought.predicates() + sought.recognised_by
 
-    return Question("names", view.language, partial(queries.names, view=view), reduce, _NAMES_PER_QUERY, 0.08)
+    def branch(predicate: str) -> str:
+        describes_schema = predicate in sought.labels + sought.aliases + sought.types
+        tests = sparql.starts_with_none("?node", terms.BUILT_IN + sought.ontologies) if describes_schema else []
+        tests += (
+            [f"?value NOT IN ({', '.join(map(iri, DBPEDIA.non_entity_types))})"] if predicate in sought.types else []
+        )
+        tests += [f"LCASE(LANG(?value)) = {literal(language)}"] if language else []
+        limit = SAMPLE_SIZE if predicate in sought.labels else 1
+        return sparql.fill("survey", predicate=iri(predicate), filters=as_filter(tests), limit=str(limit))
+
+    def query(_: Sequence[str], hash_range: HashRange) -> Query:
+        branches = [branch(predicate) for predicate in dict.fromkeys(predicates)]
+        return sparql.select_union("?predicate ?language ?triples ?example", branches, hash_range.filter("?language"))
+
+    def reduce(rows: list[Row]) -> list[tuple[str, str, int, str]]:
+        return sorted(
+            (predicate, tag.lower(), int(count), example) for predicate, tag, count, example in rows if int(count)
+        )
+
+    return Question("vocabulary", [sorted(set(predicates)), language], query, reduce, seconds=1, penalty=4)
+
+
+def names(view: View, kind: str) -> Question:
+    """Who has a spelling as one of its "names", or as one of the schema's kinds of identifier."""
+    predicates = view.schema.predicates(("labels", "aliases") if kind == "names" else [kind])
+    # To Virtuoso, a string with its datatype spelt out is another term than one without.
+    endings = [f"@{tag}" if tag else "" for tag in view.languages] + ["^^xsd:string"]
+    # With VALUES for the predicate, Virtuoso may scan every triple that has it.
+    named = sparql.union(f"?entity {name} ?key BIND({name} AS ?predicate)" for name in map(iri, predicates))
+
+    def query(spellings: Sequence[str], hash_range: HashRange) -> Query:
+        listed = " ".join(text + ending for text in map(literal, spellings) for ending in endings)
+        parts = {"names": listed, "named": named, "hash_range": hash_range.filter("?entity")}
+        found = sparql.select("names", "?key ?entity ?predicate", **parts)
+        return found._replace(text=f"PREFIX xsd: <http://www.w3.org/2001/XMLSchema#>\n{found.text}")
+
+    def reduce(rows: list[Row]) -> list[tuple[str, int]]:
+        return sorted({(node, int(name not in view.schema.labels)) for node, name in rows if terms.is_iri(node)})
+
+    return Question(kind, _name_settings(view, predicates), query, reduce, NAMES_PER_QUERY, 0.5)
 
 
 def labels(view: View) -> Question:
-    def reduce(rows: list[Row]) -> list[tuple[int, str]]:
-        return sorted({(int(not language), text) for text, language in rows if terms.is_name(text)})
+    parts = {
+        "labelled": sparql.union(f"?key {iri(name)} ?label" for name in view.schema.labels),
+        "languages": ", ".join(map(literal, filter(None, view.languages))),
+    }
 
-    return Question("labels", view.language, partial(queries.labels, view=view), reduce, _NODES_PER_QUERY, 0.1)
+    def query(iris: Sequence[str], hash_range: HashRange) -> Query:
+        return sparql.select(
+            "labels", "?key ?label ?language", keys=_keys(iris), hash_range=hash_range.filter("?label"), **parts
+        )
+
+    def reduce(rows: list[Row]) -> list[tuple[int, str]]:
+        return sorted({(view.languages.index(tag.lower()), text) for text, tag in rows if terms.is_name(text)})
+
+    return Question("labels", _name_settings(view, view.schema.labels), query, reduce, NODES_PER_QUERY)
 
 
 def objects(view: View, predicate: str) -> Question:
-    def reduce(rows: list[Row]) -> list[str]:
-        return sorted(iri for (iri,) in rows if terms.is_iri(iri))
-
     # DBpedia gives an entity dozens of YAGO types. The built-in ones tell a class from an entity.
     starts = (view.namespace, *terms.BUILT_IN) if view.namespace and predicate in view.schema.types else ()
-    query = partial(queries.objects, predicate=predicate, starts=starts)
+    parts = {"predicate": iri(predicate), "restriction": as_filter(sparql.starts_with("?object", starts), "||")}
+
+    def query(iris: Sequence[str], hash_range: HashRange) -> Query:
+        return sparql.select(
+            "objects", "?key ?object", keys=_keys(iris), hash_range=hash_range.filter("?object"), **parts
+        )
+
+    def reduce(rows: list[Row]) -> list[str]:
+        return sorted(node for (node,) in rows if terms.is_iri(node))
+
     kinds = ("types", "redirects", "disambiguations")
     kind = next((kind for kind in kinds if predicate in getattr(view.schema, kind)), "values")
-    return Question(kind, [predicate, starts], query, reduce, _NODES_PER_QUERY, 0.05)
+    return Question(kind, [predicate, starts], query, reduce, NODES_PER_QUERY)
+
+
+def statements(view: View) -> Question:
+    filters = f"{sparql.predicate_filters('?predicate', view)}\n{sparql.entity_filter('?object', view)}"
+
+    def query(iris: Sequence[str], hash_range: HashRange) -> Query:
+        parts = {"keys": _keys(iris), "filters": filters, "hash_range": hash_range.filter("?object")}
+        return sparql.select("statements", "?key ?predicate ?object", **parts)
+
+    return Question("statements", view.path_settings, query, sorted, NODES_PER_QUERY)
 
 
 def subclasses(view: View) -> Question:
-    return Question("subclasses", view.namespace, lambda _, hash_range: queries.subclasses(hash_range, view), sorted)
+    predicates = view.schema.subclass_of
+    tests = sparql.starts_with("?child", [view.namespace]) + sparql.starts_with_none(
+        "?child", view.schema.ignored_starts
+    )
+    parts = {
+        "pattern": sparql.union(f"?child {iri(name)} ?parent" for name in predicates),
+        "restriction": as_filter(tests),
+    }
+
+    def query(_: Sequence[str], hash_range: HashRange) -> Query:
+        return sparql.select("subclasses", "?child ?parent", hash_range=hash_range.filter("?child", "?parent"), **parts)
+
+    settings = view.namespace if predicates == DBPEDIA.subclass_of else [view.namespace, predicates]
+    return Question("subclasses", settings, query, sorted, seconds=2)
 
 
 def degrees(view: View, kind: str = "degrees") -> Question:
-    return Question(kind, view.path_settings, partial(queries.edges, view=view), _total, _NODES_PER_QUERY, 0.15)
+    return Question(kind, view.path_settings, partial(_edges, view=view), _total, NODES_PER_QUERY, 1)
+
+
+def popularity(view: View) -> Question:
+    def capped(iris: Sequence[str], hash_range: HashRange) -> Query:
+        parts = ({"node": node, "incident": _incident(node, "?neighbour", hash_range, view)} for node in map(iri, iris))
+        branches = [sparql.fill("capped_neighbours", cap=str(MAX_POPULARITY), **part) for part in parts]
+        return sparql.select_union("?key ?triples", branches)
+
+    query = partial(_edges, view=view, distinct="?neighbour")
+    return Question("popularity", view.path_settings, query, _total, NODES_PER_QUERY, 1, bounded_query=capped)
 
 
 def neighbours(view: View) -> Question:
-    query = partial(queries.edges, view=view, group="?neighbour")
-    return Question("neighbours", view.path_settings, query, _totals, _NODES_PER_QUERY)
+    query = partial(_edges, view=view, group="?neighbour")
+    return Question("neighbours", view.path_settings, query, _totals, NODES_PER_QUERY)
 
 
 def predicate_counts(view: View) -> Question:
-    query = partial(queries.edges, view=view, group="?predicate")
-    return Question("predicates", view.path_settings, query, _totals, _NODES_PER_QUERY)
+    query = partial(_edges, view=view, group="?predicate")
+    return Question("predicates", view.path_settings, query, _totals, NODES_PER_QUERY, 1)
 
 
 def predicate_totals() -> Question:
+    def query(_: Sequence[str], hash_range: HashRange) -> Query:
+        return sparql.select("predicate_totals", "?predicate ?triples", hash_range=hash_range.filter("?predicate"))
+
+    return Question("totals", None, query, _totals, seconds=5, penalty=7)
+
+
+def joined_counts(view: View, max_length: int, sizes: Mapping[str, int], only_virtuoso: bool) -> Question:
+    """Each key is two entities with a space between, the one with the lower of the `sizes` first."""
+
+    def query(keys: Sequence[str], _: HashRange) -> Query:
+        return path_queries.joined_counts([_pair(key) for key in keys], max_length, view)
+
+    def reduce(rows: list[Row]) -> list[int]:
+        counts = _totals(rows)
+        return [counts.get(str(length), 0) for length in range(1, max_length + 1)]
+
+    def plan(keys: list[str]) -> list[list[str]]:
+        return [list(map(" ".join, batch)) for batch in planner.join_batches(map(_pair, keys), sizes, max_length)]
+
+    settings, seconds = [view.path_settings, max_length], planner.JOIN_SECONDS
     return Question(
-        "totals", None, lambda _, hash_range: queries.predicate_totals(hash_range), _totals, seconds=5, penalty=7
+        "joins",
+        settings,
+        query,
+        reduce,
+        NODES_PER_QUERY,
+        seconds,
+        plan=plan,
+        is_optional=True,
+        only_virtuoso=only_virtuoso,
     )
 
 
 def pattern_counts(view: View, degrees: Mapping[str, int]) -> Question:
     """Its keys come from `pattern_key`, and `degrees` holds their entities'."""
 
-    def query(keys: Sequence[str], hash_range: queries.HashRange) -> queries.Query:
-        source, target, pattern = _parts(keys[0])
+    def query(keys: Sequence[str], hash_range: HashRange) -> Query:
+        source, target, pattern = keys[0].split(" ")
         lead = degrees[target] - degrees[source] if max(degrees[source], degrees[target]) > _HUB_DEGREE else 0
-        return queries.path_count(source, target, pattern, hash_range, view, lead)
+        return path_queries.path_count(source, target, pattern, hash_range, view, lead)
 
     def reduce(rows: list[Row]) -> int:
         if not rows:
@@ -83,23 +201,49 @@ def pattern_counts(view: View, degrees: Mapping[str, int]) -> Question:
     return Question("patterns", view.path_settings, query, reduce, seconds=0.08)
 
 
-def pattern_paths(view: View) -> Question:
-    """Its keys come from `pattern_key`."""
-    return Question(
-        "paths",
-        view.path_settings,
-        lambda keys, hash_range: queries.path_list(*_parts(keys[0]), hash_range, view),
-        sorted,
-    )
+def pattern_paths(view: View, is_reversed: bool) -> Question:
+    """Its keys come from `pattern_key`, all for one pair. If `is_reversed`, the target has fewer neighbours."""
+
+    def query(keys: Sequence[str], hash_range: HashRange) -> Query:
+        return path_queries.path_lists(_pair(keys[0]), keys, is_reversed, hash_range, view)
+
+    def reduce(rows: list[Row]) -> list[Row]:
+        paths = (tuple(filter(None, row)) for row in rows)  # shorter patterns leave the last columns empty
+        return sorted(
+            path for path in paths if all(map(view.follows, path[::2])) and all(map(view.schema.is_entity, path[1::2]))
+        )
+
+    return Question("paths", view.path_settings, query, reduce, batch=14, seconds=1)
 
 
 def pattern_key(source: str, target: str, pattern: str) -> str:
     return f"{source} {target} {pattern}"
 
 
-def _parts(key: str) -> tuple[str, str, str]:
-    source, target, pattern = key.split(" ")
-    return source, target, pattern
+def _name_settings(view: View, predicates: Sequence[str]) -> object:
+    """For plain RDFS the language says it all, and caches of every version hold their names under it."""
+    is_plain = not view.schema.languages and set(predicates) <= {*DBPEDIA.labels, *DBPEDIA.aliases}
+    return view.language if is_plain else [view.languages, predicates, view.schema.labels]
+
+
+def _edges(iris: Sequence[str], hash_range: HashRange, view: View, group: str = "", distinct: str = "") -> Query:
+    incident = _incident("?key", group or "?neighbour", hash_range, view)
+    parts = {"keys": _keys(iris), "incident": incident, "distinct": distinct or "?predicate ?neighbour ?incoming"}
+    return sparql.select("edges", f"?key {group} ?triples", group=group, **parts)
+
+
+def _incident(node: str, hashed: str, hash_range: HashRange, view: View) -> str:
+    followed, entity = sparql.predicate_filters("?predicate", view), sparql.entity_filter("?neighbour", view)
+    return sparql.fill("incident", node=node, followed=followed, entity=entity, hash_range=hash_range.filter(hashed))
+
+
+def _keys(iris: Sequence[str]) -> str:
+    return sparql.fill("keys", iris=" ".join(map(iri, iris)))
+
+
+def _pair(key: str) -> Pair:
+    source, target, *_ = key.split(" ")
+    return source, target
 
 
 def _total(rows: list[Row]) -> int:

@@ -12,9 +12,10 @@ from operator import itemgetter
 
 Row = tuple[str, ...]
 
+_MESSAGE_KEYS = ("exception", "message", "error")
 _PARTIAL_HEADERS = ("X-SPARQL-MaxRows", "X-SPARQL-Anytime", "X-SQL-State")
-# Virtuoso's timeout, sort cap, cost estimate and overlong SQL; QLever's and Blazegraph's timeouts.
-_TOO_HEAVY = re.compile(r'S1TAT|S1T00|SR353|42000|SP031|"exception"|TimeoutException')
+# Virtuoso's timeout, sort cap, cost estimate and overlong SQL; QLever's and Blazegraph's limits of time and memory.
+_TOO_HEAVY = re.compile(r"S1TAT|S1T00|SR353|42000|SP031|timed out|Tried to allocate|TimeoutException|MemoryManager")
 
 
 class ReplyError(Exception):
@@ -42,9 +43,7 @@ class GarbledError(ReplyError):
 
 
 class StalledError(ReplyError):
-    """No reply came in time."""
-
-    attempts = 2
+    """No reply came in time. The same query would only add to the server's work."""
 
 
 class BusyError(ReplyError):
@@ -93,6 +92,11 @@ def _parse(text: str, columns: list[str]) -> list[Row]:
 
 def _failure(status: int, headers: Mapping[str, str], body: str) -> ReplyError:
     message = body.partition("SPARQL query:")[0].strip()  # Virtuoso echoes the query, with the user's words in it
+    with suppress(ValueError, TypeError, StopIteration):  # so does QLever, in a JSON object beside its message
+        fields = json.loads(message)
+        message = " ".join(str(next(fields[key] for key in _MESSAGE_KEYS if key in fields)).split())
+    if message.startswith("SPARQL-QUERY:"):  # and Blazegraph, before a stack trace
+        message = "".join(re.findall(r"(?m)^(?:java|com|org)\.\S+(?:Exception|Error)\b.*", message)[:1])
     cause = f"status {status}" + ("" if message.startswith("<") or not message else f": {message.splitlines()[0]}")
     if status in (413, 414) or (status in (400, 429, 500) and _TOO_HEAVY.search(message)):
         return CutOffError(cause)
@@ -104,7 +108,7 @@ def _failure(status: int, headers: Mapping[str, str], body: str) -> ReplyError:
         return GarbledError(cause)
     if status in (401, 403, 407):
         return DeniedError(f"status {status}, so it wants other credentials or bars this client")
-    return RejectedError(cause) if status in (400, 422) else DeniedError(f"status {status}")
+    return RejectedError(cause) if status in (400, 422) else DeniedError(cause)
 
 
 def _pause(retry_after: str | None) -> float:

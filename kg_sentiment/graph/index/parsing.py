@@ -12,7 +12,7 @@ import lzma
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
@@ -22,7 +22,6 @@ import pyoxigraph as ox
 
 from kg_sentiment.errors import InputError
 from kg_sentiment.graph import terms
-from kg_sentiment.graph.schema import DBPEDIA
 from kg_sentiment.progress import progress
 
 logger = logging.getLogger(__name__)
@@ -43,15 +42,18 @@ _TURTLE_SIGN = re.compile(
 )
 
 
-def read_file(path: Path, name: str, tally: Counter[str]) -> Iterator[pl.DataFrame]:
-    """Yield the statements of a file, compressed or not. `tally` counts its `triples` and `malformed` lines."""
+def read_file(path: Path, name: str, tally: Counter[str], naming: Collection[str]) -> Iterator[pl.DataFrame]:
+    """Yield the statements of a file, compressed or not. `tally` counts its `triples` and `malformed` lines.
+
+    Strings may be left out, unless their predicate is one of `naming`.
+    """
     extension = re.sub(r"\.(gz|bz2|bzip2|xz)$", "", name.lower()).rpartition(".")[2]
     syntax = ox.RdfFormat.RDF_XML if extension == "owl" else ox.RdfFormat.from_extension(extension)
     title = name.rpartition("/")[2]
     with path.open("rb") as raw, progress(total=path.stat().st_size, desc=title, unit="B", unit_scale=True) as bar:
         opener = next((opener for magic, opener in _DECOMPRESSORS.items() if raw.peek(8).startswith(magic)), None)
         try:
-            for frame in _read_stream(opener(raw) if opener else raw, syntax, name, tally):
+            for frame in _read_stream(opener(raw) if opener else raw, syntax, name, tally, naming):
                 bar.update(raw.tell() - bar.n if raw.seekable() else 0)
                 yield frame
         except SyntaxError as error:
@@ -76,14 +78,16 @@ def read_rdflib(graph: Any, tally: Counter[str]) -> Iterator[pl.DataFrame]:
     yield pl.DataFrame(rows, COLUMNS, orient="row").sort(pl.all())
 
 
-def _read_stream(stream: IO[bytes], syntax: Any, name: str, tally: Counter[str]) -> Iterator[pl.DataFrame]:
+def _read_stream(
+    stream: IO[bytes], syntax: Any, name: str, tally: Counter[str], naming: Collection[str]
+) -> Iterator[pl.DataFrame]:
     blocks = iter(lambda: stream.read(_BLOCK_BYTES) + stream.readline(), b"")
     first = next(blocks, b"").removeprefix(b"\xef\xbb\xbf")
     may_be_turtle = syntax in (None, ox.RdfFormat.TURTLE)
     looks_like_turtle = b"\n@prefix " in first or _TURTLE_SIGN.search(first[:100_000])
     if syntax == ox.RdfFormat.N_TRIPLES or (may_be_turtle and not looks_like_turtle):
         for block in chain([first], blocks):
-            yield from _read_lines(block, name, tally)
+            yield from _read_lines(block, name, tally, naming)
         return
     document: Any = _ChainedStream(chain([first], blocks))
     quads = ox.parse(document, syntax or ox.RdfFormat.TURTLE, base_iri="file:///")
@@ -91,11 +95,11 @@ def _read_stream(stream: IO[bytes], syntax: Any, name: str, tally: Counter[str])
         yield _frame_of(batch, tally)
 
 
-def _read_lines(block: bytes, name: str, tally: Counter[str]) -> Iterator[pl.DataFrame]:
+def _read_lines(block: bytes, name: str, tally: Counter[str], naming: Collection[str]) -> Iterator[pl.DataFrame]:
     # Bytes that are not UTF-8 become NUL, which marks their line as malformed.
     text = _marking_bad_bytes(block)
     line, predicate, rest = pl.col("line"), pl.col("predicate"), pl.col("rest")
-    is_name = line.str.contains_any([f"> <{iri}> " for iri in DBPEDIA.labels + DBPEDIA.aliases])
+    is_name = line.str.contains_any([f"> <{iri}> " for iri in naming])
     is_plain = line.str.contains(_PLAIN_LINE) & ~line.str.contains("\0", literal=True)
     lines = pl.DataFrame({"line": text.split("\n")}).with_columns(
         is_plain=is_plain & ~(line.str.contains("\\", literal=True) & is_name)
@@ -112,7 +116,7 @@ def _read_lines(block: bytes, name: str, tally: Counter[str]) -> Iterator[pl.Dat
     parts = rest.str.splitn('"', 3).struct
     ending = pl.col("language")
     yield (
-        plain.filter(rest.str.starts_with('"') & predicate.is_in(DBPEDIA.labels + DBPEDIA.aliases))
+        plain.filter(rest.str.starts_with('"') & predicate.is_in(naming))
         .select("subject", "predicate", object=parts[1], language=parts[2].str.strip_suffix(f"^^<{_STRING}>"))
         .filter(~ending.str.starts_with("^"))
         .with_columns(ending.str.strip_prefix("@"))

@@ -62,6 +62,7 @@ class Index:
         named: For each name, its nodes. The tag is twice the language's number, plus 1 for an alias.
         labels: For each node, its labels, tagged with the language's number.
         metadata: The `predicates` and `languages` in the order of their numbers, each predicate's number of `triples`,
+            the `name_predicates` that were found, the user's `schema`,
             the `lines` that were read, and the `fingerprint`.
     """
 

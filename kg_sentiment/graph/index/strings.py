@@ -38,6 +38,13 @@ class StringTable(NamedTuple):
             is_cut_right and len(numbers) == self.size and np.array_equal(np.sort(numbers), np.arange(self.size))
         )
 
+    def matches(self, pattern: str) -> np.ndarray:
+        """Tell for each string whether a regular expression is found in it."""
+        import polars as pl
+
+        strings = pl.Series([self.text.tobytes().decode()]).str.split(END).explode()
+        return strings.head(self.size).str.contains(pattern).to_numpy()
+
     def take(self, numbers: np.ndarray) -> list[str]:
         """Return the strings with these numbers."""
         distinct, places = np.unique(numbers.astype(np.int64), return_inverse=True)
