@@ -123,7 +123,7 @@ def test_a_bad_row_is_named_by_file_and_line(tmp_path, content, line):
         ("term,score\n", "no terms"),
         ('{"good": 2, "bad": null}', "entry 2: expected.*bad"),
         ("Wort,Mittel,Streuung\ngut,2,0.5\n", "'Mittel', 'Streuung'"),
-        ("# format version: 2\nwho\tknows\n", "newer kg_sentiment"),
+        ("# format version: 99\nwho\tknows\n", "newer kg_sentiment"),
         ("# decision rule: vote\ngood\t2\n", "words.txt: .*'vote'"),
         ("word,sentiment,score\ngood,positive,2\nbad,negative,2\n", "line 3.*minus"),
     ],

@@ -57,7 +57,7 @@ def read_settings(grid: Grid) -> dict[str, Any]:
     stated: dict[str, Any] = {}
     unknown = []
     for row in grid.rows:
-        if not row.cells[0].startswith("#") or not (match := _SETTING.match(row.cells[0])):
+        if "#" not in row.cells[0] or not (match := _SETTING.match(row.cells[0])):
             continue
         key = match[1].lower().replace(" ", "_")
         if key not in _TYPES:

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import compress, repeat, zip_longest
+from functools import cache
+from itertools import compress, count, repeat, zip_longest
+from operator import is_
 from typing import Any
 
 from kg_sentiment.errors import InputError
@@ -96,7 +98,7 @@ def _is_score(cell: str) -> bool:
 
 def _is_complete(row: Row, columns: Columns) -> bool:
     has_kind = columns.kind is not None and row.cell(columns.kind) in KINDS
-    return has_kind and _score([row.cell(position) for position in columns.scores]) is not None
+    return has_kind and _score(*map(row.cell, columns.scores)) is not None
 
 
 def _is_title_or_header(row: Row) -> bool:
@@ -147,7 +149,7 @@ def _unnamed_columns(grid: Grid, header: Row | None, body: Sequence[Row]) -> Col
     return Columns(used[0], scored[:1] if header and scored and scored[0] != used[0] else used[1:2])
 
 
-def _score(cells: Sequence[str]) -> float | None:
+def _score(*cells: str) -> float | None:
     """The score in one cell, the difference of two, or that of the first two of three shares."""
     if len(cells) != 2:
         return score_in(cells[0].strip()) if len(cells) == 1 else score_of_shares(cells)
@@ -162,34 +164,37 @@ def _entries(grid: Grid, rows: list[Row], columns: Columns, largest: float) -> l
     def column(position: int | None) -> Sequence[str]:
         return cells[position] if position is not None and position < len(cells) else [""] * len(rows)
 
-    def parsed(values: Sequence[Any], parse: Callable[[Any], Any]) -> list[Any]:
-        return list(map({value: parse(value) for value in set(values)}.get, values))
-
     def refuse(faults: Iterable[object], expected: str, position: int | None = None) -> None:
         for row in compress(rows, faults):
             found = (grid.separator or "\t").join(row.cells).strip() if position is None else row.cell(position)
             raise bad_row(grid.where(row), found, expected)
 
-    terms = [unguarded(cell.strip()).replace("\xa0", " ") for cell in column(columns.term)]
-    stated = parsed(column(columns.kind), lambda cell: KINDS.get(keyword_in(cell)) if cell.strip() else "")
-    refuse((kind is None for kind in stated), f"a kind, which is one of {', '.join(KINDS)}", columns.kind)
-    kinds = [kind or kind_of(term) for kind, term in zip(stated, terms, strict=True)]
-    scores = parsed(list(zip(*map(column, columns.scores), strict=True)), _score)
-    for index in (index for index, score in enumerate(scores) if score is None):
+    def parsed(position: int | None, parse: Callable[[str], Any], empty: object, expected: str) -> list[Any]:
+        meanings = {cell: parse(cell) if cell.strip() else empty for cell in set(column(position))}
+        if None in meanings.values():
+            refuse((meanings[cell] is None for cell in column(position)), expected, position)
+        return list(map(meanings.get, column(position)))
+
+    def opinion_in(cell: str) -> float | None:
+        return number if (number := number_in(cell)) is not None and abs(number) <= largest else None
+
+    terms = [unguarded(term) if "'" in term else term for term in map(str.strip, column(columns.term))]
+    terms = [term.replace("\xa0", " ") for term in terms]
+    kinds = parsed(columns.kind, lambda cell: KINDS.get(keyword_in(cell)), "", f"a kind, one of {', '.join(KINDS)}")
+    if "" in kinds:
+        kinds = [kind or kind_of(term) for kind, term in zip(kinds, terms, strict=True)]
+    scores: list[Any] = list(map(cache(_score), *map(column, columns.scores)))
+    for index in compress(count(), map(is_, scores, repeat(None))):
         if kinds[index] not in (*SCORED_KINDS, Kind.BOOSTER) and rows[index].filled == 2:
             scores[index] = 0.0  # "never, , negator"
-    refuse((score is None or term in _NO_TERMS for term, score in zip(terms, scores, strict=True)), _EXPECTED)
+    if None in set(scores) or not _NO_TERMS.isdisjoint(terms):
+        refuse((score is None or term in _NO_TERMS for term, score in zip(terms, scores, strict=True)), _EXPECTED)
     for surplus in cells[columns.width or len(cells) :]:
         refuse(map(str.strip, surplus), _EXPECTED)
-    refuse(
-        (abs(score) > largest for score in scores),
-        "a score within the scale (has it become a date?)",
-        columns.scores[0],
-    )
-    pins = parsed(column(columns.pinned), truth_in)
-    refuse((pin is None for pin in pins), "'yes' or nothing in the column 'pinned'", columns.pinned)
-    opinions = parsed(column(columns.opinion), lambda cell: number_in(cell) if cell.strip() else 0.0)
-    refuse((value is None or abs(value) > largest for value in opinions), "a number as the opinion", columns.opinion)
+    too_large = {score for score in set(scores) if abs(score) > largest}
+    refuse(map(too_large.__contains__, scores), "a score within the scale (is it a date?)", columns.scores[0])
+    pins = parsed(columns.pinned, truth_in, False, "'yes' or nothing in the column 'pinned'")
+    opinions = parsed(columns.opinion, opinion_in, 0.0, "a number as the opinion")
     details = [
         {name: unguarded(cell.strip()) for name, cell in zip(columns.details, row, strict=True) if cell.strip()}
         for row in zip(*map(column, columns.details.values()), strict=True)
