@@ -89,3 +89,17 @@ def strongest_relations(adaptation: Adaptation, graph: Graph, mentions: pl.DataF
         logger.warning(f"The report shows fewer relations than it could. {error}")
         return relations, False
     return relations, known.unknown.keys().isdisjoint(shared)
+
+
+def neighbours_of(graph: Graph, iris: list[str]) -> tuple[dict[str, list[Link]], bool]:
+    """A few statements about each entity, by which a reader can tell a wrong link, and whether the graph answered."""
+    try:
+        stated = graph.statements(iris)
+        pairs = {pair for pairs in stated.values() for pair in pairs}
+        predicates = graph.term_names(sorted({predicate for predicate, _ in pairs}))
+        labels = labels_of(graph, sorted({node for _, node in pairs}))
+    except KgSentimentError as error:
+        logger.warning(f"The report shows no neighbours of its entities. {error}")
+        return {}, False
+    links = {pair: Link(in_words(predicates[pair[0]]), True, labels[pair[1]]) for pair in pairs}
+    return {iri: [links[pair] for pair in pairs] for iri, pairs in stated.items()}, True

@@ -10,7 +10,7 @@ from kg_sentiment.errors import SettingError
 from kg_sentiment.graph import local_name
 from kg_sentiment.report import charts
 from kg_sentiment.report.page import page_html
-from kg_sentiment.report.relations import Link, Relation, in_words, strongest_relations
+from kg_sentiment.report.relations import Link, Relation, in_words, neighbours_of, strongest_relations
 from kg_sentiment.report.rendering import Figure, write_page
 from kg_sentiment.report.terms import used_terms
 from kg_sentiment.runs.analysis import SIDES, Analysis
@@ -37,7 +37,9 @@ class Report:
         self._neighbours: dict[str, list[Link]] = {}
         if subject.graph and analysis.mentions is not None:
             self._relations, is_whole = strongest_relations(adaptation, subject.graph, analysis.mentions)
-            if not is_whole:
+            listed = self.tables["entities"].filter("in_graph")["iri"].head(charts.MOST_ROWS).to_list()
+            self._neighbours, has_neighbours = neighbours_of(subject.graph, listed)
+            if not (is_whole and has_neighbours):
                 self.notes.append("The graph did not answer every question, so some relations are not shown.")
         if subject.baseline and subject.baseline.lexicon != fingerprint(adaptation.lexicon):
             self.notes.append("The lexicon was edited after it was adapted, so the mood then and now is not compared.")

@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from tests.report.runs import GRAPH, POSTS, run
+from tests.report.runs import EXAMPLES, GRAPH, POSTS, run
 
 
 @pytest.fixture(autouse=True)
@@ -18,5 +18,6 @@ def posts():
 @pytest.fixture(scope="session")
 def adapted(tmp_path_factory):
     folder = tmp_path_factory.mktemp("adapted")
-    run("adapt", POSTS, "--graph", GRAPH, "--out", folder, "--group-column", "LABEL", "--roll-up", "dbo:alliance")
+    options = ("--group-column", "LABEL", "--roll-up", "dbo:alliance", "--targets", EXAMPLES / "targets.tsv")
+    run("adapt", POSTS, "--graph", GRAPH, "--out", folder, *options)
     return folder

@@ -24,7 +24,8 @@ def page(folder):
 
 
 def test_a_frozen_lexicon_is_written_unchanged_and_scores_alike(adapted):
-    done = run("report", POSTS, "--lexicon", adapted, "--graph", GRAPH, "--out", "out")
+    targets = POSTS.with_name("targets.tsv")
+    done = run("report", POSTS, "--lexicon", adapted, "--graph", GRAPH, "--targets", targets, "--out", "out")
     before, after = contents(adapted), contents(Path("out"))
     for name in ("lexicon.tsv", "scores.csv", "baseline.json", "by_date.csv", "subtypes.csv"):
         assert after[name] == before[name], name
@@ -141,3 +142,10 @@ def test_a_frozen_lexicon_shows_the_fall_in_the_airline_tweets(real_data):
     assert not summary("late")["drift"]["adapt_again"]
     run("report", real_data / "labelled" / "hcr.csv", "--lexicon", "early", "--out", "other")
     assert summary("other")["drift"]["adapt_again"]
+
+
+@pytest.mark.parametrize("count", [1, 30])
+def test_too_few_posts_get_no_verdict_that_the_lexicon_fits(adapted, posts, count):
+    posts.head(count).write_csv("few.csv")
+    assert "too few posts" in run("report", "few.csv", "--lexicon", adapted, "--out", "out").stderr
+    assert "<b>Too few</b>" in Path("out/report.html").read_text("utf-8")

@@ -66,13 +66,46 @@ def test_examples_are_distinct_posts_that_use_the_term():
     assert rows["awful"]["examples"] == [["…" + "x " * 70, "awful", " y" * 70 + "…", "negative"]]
 
 
+def test_quotations_hide_private_details_and_show_plain_text():
+    posts = ["Corvid Air: mail jo.b@example.org &amp;amp; call +1 (555) 010-4477, so late", "late, x?a&copy=1"]
+    report = make_report({"late": -1}, posts, graph=GRAPH)
+    quoted = sorted("".join(example[:3]) for example in term_rows(report)[0]["examples"])
+    assert quoted == [f"Corvid Air: mail {'•' * 16} & call {'•' * 17}, so late", "late, x?a&copy=1"]
+    assert report.html.count("•" * 17) == 2
+    assert not re.search("jo.b|4477", report.html)
+
+
+def test_the_trend_draws_nothing_across_days_with_no_posts():
+    days = [f"2025-01-{day:02}" for day in (1, 2, 3, 9, 20, 21)]
+    drawing = make_report({"late": -1}, ["late"] * 600, dates=days * 100).chart("by_date").body
+    assert [len(points.split()) for points in re.findall('<polyline points="(.*?)"', drawing)] == [3, 2]
+    assert (drawing.count("<polygon"), drawing.count("<path")) == (2, 1)
+
+
+def test_a_word_for_a_group_of_people_has_the_tone_of_its_posts_beside_that_of_all():
+    posts = [f"{who} {what} {n}" for n in range(20) for who, what in [("women", "bad"), *[("it", "awful bad")] * 3]]
+    posts += [f"women good {n}" for n in range(10)]
+    page = make_report(LexiconAdapter({"good": 2, "bad": -1, "awful": -3}, method="context").fit(posts), posts).html
+    rows = re.findall(r'data-posts="(\d+)".*?data-net="(.*?)">.*?<bdi>(.*?)<', page.partition('id="people"')[2])
+    assert [(name, int(count)) for count, _, name in rows] == [("All posts", 90), ("women", 30)]
+    assert float(rows[0][1]) < float(rows[1][1]) < 0
+
+
+def test_every_listed_term_has_its_circle_and_every_path_its_own_route(adapter, posts):
+    report = make_report(adapter, posts["text"])
+    assert all(row["circle"] for row in term_rows(report) if row.get("rule") not in (None, "name"))
+    for relation in str(report.chart("relations").body).split('"relation"')[1:]:
+        routes = [tuple(re.findall('"node">(.*?)<', path)) for path in relation.split("<li>")[1:]]
+        assert len(set(routes)) == len(routes) > 0
+
+
 def test_the_page_stays_under_five_megabytes():
     rng = random.Random(0)
     words = ["".join(rng.choices("bcdfghjklmnpqrstvwxz", k=9)) for _ in range(6000)]
     posts = [f"{'<&>' * 45} {word} {number} {'<&>' * 45}" for word in words for number in range(2)]
     report = make_report(dict.fromkeys(words, 1), posts, groups=range(len(posts)))
     assert 3e6 < len(report.html.encode()) < 5e6
-    assert f"holds {len(term_rows(report)):,} of 6,000" in report.html
+    assert 1000 < len(term_rows(report)) < 2000
 
 
 def test_groups_and_their_intervals():
