@@ -1,7 +1,8 @@
 """From a method's revision to the new lexicon, and to the table that gives the reason for each change."""
 
 from collections import defaultdict
-from itertools import compress
+from collections.abc import Iterable
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +11,8 @@ import polars as pl
 from kg_sentiment.adapt.enrichment import Context
 from kg_sentiment.adapt.evidence import Role
 from kg_sentiment.adapt.revision import Revision
-from kg_sentiment.graph import local_name
 from kg_sentiment.lexicon import Entry, Kind, Lexicon, kind_of
+from kg_sentiment.linking import Entity
 from kg_sentiment.text.compiled import kernel
 
 CONTEXT_WORDS = 5
@@ -35,8 +36,14 @@ def display_names(context: Context) -> np.ndarray:
     names = context.terms.copy()
     names[list(context.entities)] = [entity.label for entity in context.entities.values()]
     is_subtype = context.roles == Role.SUBTYPE
-    names[is_subtype] = [f"[{local_name(iri)}]" for iri in names[is_subtype]]
+    names[is_subtype] = list(map(subtype_labels(context.entities.values()).get, names[is_subtype]))
     return names
+
+
+def subtype_labels(entities: Iterable[Entity]) -> dict[str, str]:
+    """The subtypes of these entities as a reader knows them, by IRI."""
+    pairs = (zip(entity.subtypes, entity.subtype_names, strict=True) for entity in entities)
+    return {iri: f"[{name}]" for iri, name in chain.from_iterable(pairs)}
 
 
 class Revised(NamedTuple):

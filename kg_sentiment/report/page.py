@@ -59,7 +59,7 @@ def page_html(
         "unlinked": adaptation.links.unlinked["name", "mentions"].rows()[:_UNLINKED_NAMES] if adaptation.links else [],
         "changed": len(changes),
         "rules": changes["rule"].value_counts().sort("count", "rule", descending=[True, False]).rows(),
-        "highlights": highlights(terms, lexicon),
+        "highlights": highlights(terms, adaptation),
         "relabelled": 0 if relabelled is None else int(relabelled.sum() - relabelled.trace()),
         "group_words": _group_words(analysis, sample),
         "term_rows": _TERM_ROWS,

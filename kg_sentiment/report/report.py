@@ -7,7 +7,7 @@ import polars as pl
 from markupsafe import Markup
 
 from kg_sentiment.errors import SettingError
-from kg_sentiment.graph import local_name
+from kg_sentiment.graph.terms import expand
 from kg_sentiment.report import charts
 from kg_sentiment.report.page import page_html
 from kg_sentiment.report.relations import Link, Relation, in_words, neighbours_of, strongest_relations
@@ -33,6 +33,10 @@ class Report:
         self._adaptation, self._subject = adaptation, subject
         self.posts, self.tables, self.drift = analysis.counts, analysis.tables, analysis.drift
         self.notes = list(analysis.notes)
+        self._property = ""
+        if subject.graph and subject.roll_up:
+            predicate = subject.graph.schema.predicate_of(expand(subject.roll_up))
+            self._property = in_words(subject.graph.term_names([predicate])[predicate])
         self._relations: list[Relation] = []
         self._neighbours: dict[str, list[Link]] = {}
         if subject.graph and analysis.mentions is not None:
@@ -66,7 +70,7 @@ class Report:
             "word_shift": charts.word_shift(self._analysis.parts, reference, against),
             "cloud": charts.cloud(self._used_terms, self._adaptation.lexicon),
         }
-        group, value = self._subject.slicing.group_column, in_words(local_name(self._subject.roll_up or ""))
+        group, value = self._subject.slicing.group_column, self._property
         tables, crossed = dict(self.tables), self._analysis.crossed
         if crossed:
             tables["entities"] = tables["entities"].join(tables["themes"], "iri", "anti", maintain_order="left")

@@ -1,6 +1,7 @@
 """The rows of the report's searchable table of terms, as JSON of a bounded size."""
 
 import json
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,8 @@ import polars as pl
 from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
+from kg_sentiment.adapt.changes import subtype_labels
 from kg_sentiment.adapt.pipeline import Adaptation
-from kg_sentiment.graph import local_name
 from kg_sentiment.lexicon import Entry, Kind, Lexicon, Reading
 from kg_sentiment.report.circles import circles_of
 from kg_sentiment.report.examples import term_examples
@@ -24,8 +25,10 @@ _CHANGE = (pl.col("new_score") - pl.col("old_score").fill_null(0)).abs()
 _SHOWN = ("old_score", "new_score", "rule", "support", "context", "standard_error", "context_words", "reason")
 
 
-def shown_as(term: str, kind: str) -> str:
-    return f"[{local_name(term)}]" if kind == Kind.SUBTYPE else term
+def shown_terms(adaptation: Adaptation, terms: Iterable[str]) -> list[str]:
+    """The terms as a reader knows them: a subtype's is its IRI."""
+    labels = subtype_labels(adaptation.links.entities if adaptation.links else [])
+    return [labels.get(term, term) for term in terms]
 
 
 def is_telling(entry: Entry, lexicon: Lexicon) -> bool:
@@ -37,22 +40,20 @@ def is_telling(entry: Entry, lexicon: Lexicon) -> bool:
 def circle_names(adaptation: Adaptation, terms: list[str]) -> list[str]:
     """The name under which each entry's circle is known: all spellings of an entity share that of its label."""
     labels = {entity.iri: entity.label for entity in adaptation.links.entities} if adaptation.links else {}
-    entries = ((term, adaptation.lexicon.entry(term)) for term in terms)
-    return [
-        term if entry is None else labels.get(entry.details.get("iri", ""), shown_as(term, entry.kind))
-        for term, entry in entries
-    ]
+    entries = zip(map(adaptation.lexicon.entry, terms), shown_terms(adaptation, terms), strict=True)
+    return [shown if entry is None else labels.get(entry.details.get("iri", ""), shown) for entry, shown in entries]
 
 
-def highlights(changes: pl.DataFrame, lexicon: Lexicon) -> list[dict[str, Any]]:
+def highlights(changes: pl.DataFrame, adaptation: Adaptation) -> list[dict[str, Any]]:
     """A few large changes of common terms, taken from each rule in turn, each with its `row` among the changes."""
+    lexicon = adaptation.lexicon
     ranked = changes.with_row_index("row").head(_HIGHLIGHTED_ROWS).drop_nulls("rule")
     ranked = ranked.sort(-_CHANGE * pl.col("support").log1p(), "row", nulls_last=True)
     is_slight = pl.max_horizontal(pl.col("old_score", "new_score").abs()) < _SLIGHT * lexicon.settings.scale
     is_slight |= pl.Series([lexicon.language.zipf(term) > _GRAMMAR_ZIPF for term in ranked["term"]], dtype=pl.Boolean)
     ranked = ranked.with_columns(is_slight=is_slight, turn=pl.int_range(pl.len()).over("rule", is_slight))
     chosen = ranked.sort("is_slight", "turn", pl.col("rule") == "name", maintain_order=True).head(_HIGHLIGHTS)
-    return [row | {"term": shown_as(row["term"], row["kind"])} for row in chosen.to_dicts()]
+    return chosen.with_columns(term=pl.Series(shown_terms(adaptation, chosen["term"]), dtype=pl.String)).to_dicts()
 
 
 def used_terms(lexicon: Lexicon, usage: Usage) -> pl.DataFrame:
@@ -87,10 +88,10 @@ def term_rows(adaptation: Adaptation, sample: Reading, table: pl.DataFrame, most
     encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
     rows, size = [], 0
-    for change, name in zip(table.iter_rows(named=True), names, strict=True):
+    for change, name, shown in zip(table.iter_rows(named=True), names, shown_terms(adaptation, terms), strict=True):
         row: dict[str, Any] = {column: change[column] for column in _SHOWN if change.get(column) not in (None, "")}
         row |= {column: clipped(row[column], 400) for column in ("context_words", "reason") if column in row}
-        row["term"] = clipped(shown_as(change["term"], change["kind"]))
+        row["term"] = clipped(shown)
         row |= {"examples": examples[positions.get(change["term"], -1)], "circle": circles.get(name)}
         written = htmlsafe_json_dumps(row, encode)
         if (size := size + len(written.encode(errors="replace")) + 1) > most_bytes:
