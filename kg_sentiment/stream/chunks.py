@@ -25,6 +25,9 @@ logger = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 
+CACHED_CHARACTERS = 80_000_000  # about 650,000 tweets, which take 500 MB with their tokens
+_POST_OVERHEAD = 30
+
 
 @dataclass
 class Chunk:
@@ -55,6 +58,21 @@ class Stream:
         """The same posts, to be tokenised as this language."""
         return replace(self, language=language)
 
+    def cached(self) -> "Stream":
+        """The same posts for several passes. Up to a bounded size they are read and tokenised only once."""
+        kept: list[Chunk] = []
+
+        def read() -> Iterator[Chunk]:
+            seen: list[Chunk] = []
+            characters = 0
+            for chunk in self.read():
+                characters += _characters(chunk) if characters <= CACHED_CHARACTERS else 0
+                seen = [*seen, chunk] if characters <= CACHED_CHARACTERS else []
+                yield chunk
+            kept[:] = seen  # only a whole pass counts
+
+        return replace(self, read=lambda: iter(kept) if kept else read())
+
     def chunks(self) -> Iterator[Chunk]:
         """One pass over the posts. Each chunk knows the row of its first post."""
         first_row = 0
@@ -77,6 +95,12 @@ class Stream:
             for size, result in run(partial(_sized, function), chain(first, chunks)):
                 bar.update(size)
                 yield result
+
+
+def _characters(chunk: Chunk) -> int:
+    """The size of a chunk, with its other columns. A post costs memory even if it is empty."""
+    size = sum(map(len, filter(None, chunk.texts))) if chunk.table is None else chunk.table.estimated_size()
+    return int(size) + _POST_OVERHEAD * len(chunk.texts)
 
 
 def _sized(function: Callable[[Chunk], Result], chunk: Chunk) -> tuple[int, Result]:

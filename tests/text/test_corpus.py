@@ -1,10 +1,11 @@
 from collections import Counter
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kg_sentiment.stream import stream_texts
+from kg_sentiment.stream import Chunk, Stream, stream_texts
 from kg_sentiment.text import concatenate, distinct_sample, tokenize
 
 POSTS = st.lists(st.none() | st.lists(st.sampled_from(["Late", "bag", "@ann", "#SoLate", ":)", "RT"])).map(" ".join))
@@ -49,3 +50,15 @@ def test_rows_run_on_across_the_chunks_of_a_stream():
     rows = [chunk.corpus.rows for chunk in stream_texts(["a"] * 10_002).chunks()]
     assert len(rows) == 2
     assert np.concatenate(rows).tolist() == list(range(10_002))
+
+
+@pytest.mark.parametrize(("limit", "reads"), [(10**6, 2), (100, 4)])
+def test_a_cached_stream_is_read_once_if_it_is_small(limit, reads, monkeypatch):
+    monkeypatch.setattr("kg_sentiment.stream.chunks.CACHED_CHARACTERS", limit)
+    opened = []
+    stream = Stream("posts", lambda: opened.append(1) or (Chunk([text] * 2) for text in ("a", "b", "c"))).cached()
+    next(stream.chunks())  # a look at the first chunk is no pass
+    passes = [[chunk.corpus for chunk in stream.chunks()] for _ in range(3)]
+    assert all(concatenate(corpora).texts == list("aabbcc") for corpora in passes)
+    assert len(opened) == reads
+    assert (passes[0][0] is passes[2][0]) == (reads == 2)
