@@ -1,7 +1,7 @@
 """`LexiconAdapter`: the whole adaptation, with scikit-learn's conventions."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 from sklearn.utils.validation import check_is_fitted
@@ -92,7 +92,7 @@ class LexiconAdapter(LexiconEstimator):
         self.stronger_tie = stronger_tie
         self.client = client
 
-    def fit(self, posts: Posts, y: Any = None) -> Self:
+    def _fit(self, posts: Posts, y: Any) -> None:
         """Adapt to the posts. Labels in `y` are read only with `use_labels`."""
         options = Options(
             self.method, self.mode, self.iterations, self.max_length, self.stronger_tie, self.teacher, self.language
@@ -112,7 +112,6 @@ class LexiconAdapter(LexiconEstimator):
         if links:
             mentions = corpus_mentions(stream, links, adaptation.lexicon)
             self.mentions_, self.entities_ = mention_table(mentions, links.entities), adaptation.entity_table(mentions)
-        return self
 
     @property
     def contexts_(self) -> pl.DataFrame:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
@@ -90,8 +90,8 @@ class LexiconInducer(LexiconEstimator):
         self.dimensions = dimensions
         self.epochs = epochs
 
-    def fit(self, posts: Posts, y: Iterable[Any] | None = None) -> Self:
-        """Learn from the posts. Labels in `y`, which may have gaps, take the place of markers and seeds."""
+    def _fit(self, posts: Posts, y: Iterable[Any] | None) -> None:
+        """Labels in `y`, which may have gaps, take the place of markers and seeds."""
         self._check_settings()
         space = None if self.vectors is None else WordSpace.load(self.vectors)
         spacy_model = self.spacy_model or (space.spacy_model if space else None)
@@ -115,7 +115,6 @@ class LexiconInducer(LexiconEstimator):
         self.space_, self.polarity_ = space, PolarityLexicon(space.terms, shares, spacy_model)
         self.lexicon_ = scoring_lexicon(training, words, self.polarity_, labelling)
         self.label_counts_ = labels.class_counts(labelling.classes)
-        return self
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write `lexicon.tsv`, `dpl.tsv` and the word space."""
