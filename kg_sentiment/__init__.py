@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from kg_sentiment.adapt.estimator import LexiconAdapter as LexiconAdapter
+    from kg_sentiment.entities.towards import score_towards as score_towards
     from kg_sentiment.errors import KgSentimentError as KgSentimentError
     from kg_sentiment.explain import explain_post as explain_post
     from kg_sentiment.explain import explain_relation as explain_relation
@@ -31,6 +32,7 @@ _HOMES = {
     "make_report": "report",
     "open_graph": "graph",
     "polarity_scores": "integrations.vader",
+    "score_towards": "entities.towards",
 }
 __all__ = list(_HOMES)
 

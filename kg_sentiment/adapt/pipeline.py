@@ -32,10 +32,12 @@ from kg_sentiment.entities import entity_table
 from kg_sentiment.errors import InputError, SettingError
 from kg_sentiment.graph import PathCounts
 from kg_sentiment.lexicon import Lexicon
+from kg_sentiment.lexicon.entries import MENTION_TEACHERS
 from kg_sentiment.linking import LinkedCorpus, detect_names
 from kg_sentiment.linking.surface_forms import count_surfaces
 from kg_sentiment.stream import Stream
 from kg_sentiment.teacher import Teacher, load_teacher
+from kg_sentiment.teacher.minilm import EnglishModel
 from kg_sentiment.text import ENGLISH, Corpus, distinct_sample
 from kg_sentiment.text.detection import other_language
 
@@ -109,6 +111,8 @@ def adapt(
     if labels is not None and options.method != "auto":
         raise SettingError(f"The method {options.method} cannot learn from labels. Use the method auto.")
     lexicon = in_language(lexicon, options.language)
+    if options.method != "none" or options.teacher in ("none", None):
+        lexicon = _judged_by(None, lexicon)
     stream = stream.in_language(lexicon.language)
     if options.method == "none":
         if any(other_language(chunk.corpus) for chunk in islice(stream.chunks(), 1)):  # the rest may differ
@@ -156,7 +160,7 @@ def _learn(
         steps.append(Step(LABEL_REASON, estimates))
     context.priors = scores_under(prior, context)
     revised = learnt_revisions(context, prior, lexicon, steps)
-    lexicon = with_revisions(lexicon, revised)
+    lexicon = _judged_by(teacher, with_revisions(lexicon, revised))
     changes = change_table(context, prior, lexicon, revision, [*silenced, *revised])
     return Adaptation(options, prior, lexicon, changes, links, context, revision, teacher, before_labels)
 
@@ -179,6 +183,14 @@ def _context_of(
     if links:
         context.names, context.paths = links.names, links.paths if options.counts_paths else None
     return context, None if mentions is None else count_surfaces(sample, mentions)
+
+
+def _judged_by(teacher: Teacher | None, lexicon: Lexicon) -> Lexicon:
+    """Name in the lexicon who judges its mentions, so that later runs compare. A classifier knows no targets."""
+    name = teacher.name if teacher else ""
+    if name and name not in MENTION_TEACHERS:
+        name = EnglishModel.name if lexicon.language.tag == ENGLISH.tag else ""
+    return lexicon if name == lexicon.settings.mention_teacher else lexicon.with_settings(mention_teacher=name)
 
 
 def _teacher_for(options: Options, lexicon: Lexicon, is_language_known: bool) -> Teacher | None:

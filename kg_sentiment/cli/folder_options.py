@@ -11,7 +11,12 @@ from kg_sentiment.adapt.options import Options
 from kg_sentiment.cli.file_guard import input_files
 from kg_sentiment.cli.graph_options import GraphChoice, graph_options
 from kg_sentiment.cli.link_options import LinkChoice, link_options
-from kg_sentiment.cli.post_options import group_column_option, scheduler_option, text_column_option
+from kg_sentiment.cli.post_options import (
+    group_column_option,
+    scheduler_option,
+    text_column_option,
+    towards_column_option,
+)
 from kg_sentiment.errors import SettingError
 from kg_sentiment.graph.settings import checked_iri
 
@@ -22,6 +27,7 @@ out_option = click.option(
 )
 _OPTIONS: tuple[Callable[..., Any], ...] = (
     text_column_option,
+    towards_column_option,
     click.option("--date-column", metavar="NAME", help="For sentiment over time. Found if only one column has dates."),
     click.option(
         "--date-order",
@@ -52,6 +58,7 @@ def run_into_folder(
     out: str,
     lexicon: str,
     text_column: tuple[str, ...],
+    towards_column: str | None,
     date_column: str | None,
     date_order: str | None,
     group_column: str | None,
@@ -72,6 +79,7 @@ def run_into_folder(
     from kg_sentiment.runs.run import Run
     from kg_sentiment.runs.slices import Slicing
     from kg_sentiment.stream import connect, stream_files
+    from kg_sentiment.tables import find_column
 
     if roll_up is not None and checked_iri(roll_up) and graph_choice.source is None:
         raise SettingError(f"A roll-up by {roll_up} needs a graph. Give --graph.")
@@ -79,6 +87,7 @@ def run_into_folder(
         raise SettingError("A --label-map says what labels mean. Name their column with --label-column.")
     with connect(scheduler) as client:
         stream = stream_files(posts, text_column, client)
+        towards = None if towards_column is None else find_column(stream.columns, towards_column, stream.name)
         slicing = Slicing(date_column, group_column, date_order, count_once).checked(stream)
         settings = {**vars(slicing), "roll_up": roll_up, "label_column": label_column, **link_choice.settings}
         folder = run_folder(Path(out), str(click.get_current_context().command.name), settings, input_files())
@@ -91,7 +100,7 @@ def run_into_folder(
             linker = link_choice.linker(graph, graph_choice.settings["cache"])
             if graph is None and options.method == "auto":
                 logger.info("No --graph was given, so the lexicon is adapted on context alone.")
-            subject = Subject(Path(stream.name).name, lexicon, slicing, graph, roll_up, baseline)
+            subject = Subject(Path(stream.name).name, lexicon, slicing, graph, roll_up, baseline, towards)
             analysis = run_job(stream, prior, options, linker, subject, folder, labels)
 
     changed = "" if analysis.is_frozen else f" and changed {len(analysis.adaptation.changes):,} terms"

@@ -5,6 +5,9 @@ from collections.abc import Callable
 import click
 
 posts_argument = click.argument("posts", metavar="POSTS", nargs=-1, required=True)  # files, folders of files, or -
+towards_column_option = click.option(
+    "--towards-column", metavar="NAME", help="Score each post towards the text in this column, such as a brand."
+)
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="A Dask scheduler, whose workers then read the posts."
 )

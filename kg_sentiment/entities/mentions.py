@@ -8,10 +8,12 @@ import polars as pl
 from scipy import sparse
 
 from kg_sentiment.entities.clauses import mention_scores
+from kg_sentiment.entities.towards import judge_mentions
 from kg_sentiment.lexicon import LABELS, Lexicon, Reading
 from kg_sentiment.linking import Entity, LinkedCorpus
 from kg_sentiment.linking.surface_forms import SurfaceForms
 from kg_sentiment.stream import Chunk, Stream
+from kg_sentiment.teacher import Teacher
 
 
 def read_mentions(links: LinkedCorpus, lexicon: Lexicon, reading: Reading) -> pl.DataFrame:
@@ -37,9 +39,12 @@ def read_mentions(links: LinkedCorpus, lexicon: Lexicon, reading: Reading) -> pl
     return pl.DataFrame(pl.Series(name, values).cast(kind) for name, (values, kind) in columns.items())
 
 
-def corpus_mentions(stream: Stream, links: LinkedCorpus, lexicon: Lexicon) -> pl.DataFrame:
-    """`read_mentions` for a whole corpus."""
-    return pl.concat(stream.map(partial(_chunk_mentions, links, lexicon), "Scoring entities"))
+def corpus_mentions(
+    stream: Stream, links: LinkedCorpus, lexicon: Lexicon, at_hand: Teacher | None = None
+) -> pl.DataFrame:
+    """`read_mentions` for a whole corpus, as the lexicon's teacher judges them if it names one."""
+    mentions = pl.concat(stream.map(partial(_chunk_mentions, links, lexicon), "Scoring entities"))
+    return judge_mentions(mentions, stream, links, lexicon, at_hand)
 
 
 def mention_table(mentions: pl.DataFrame, entities: Sequence[Entity]) -> pl.DataFrame:

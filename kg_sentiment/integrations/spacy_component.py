@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _FILE = "lexicon.tsv"
 _VERDICT = ("sentiment_score", "sentiment_label", "sentiment_matches")
+_TOWARDS = ("sentiment_towards_score", "sentiment_towards_label")
 # A Doc keeps its reading as plain values under this key, so that it can cross processes and go into a DocBin.
 _KEY = "kg_sentiment"
 _OFFSET, _STARTS, _CONTRIBUTIONS, _DIGEST = range(len(_VERDICT), len(_VERDICT) + 4)
@@ -113,12 +114,25 @@ def _doc_field(field: int, doc: Doc) -> Any:
     return doc.user_data[_KEY][field] if _KEY in doc.user_data else None
 
 
-def _span_field(field: int, span: Span) -> Any:
-    if (digest := _doc_field(_DIGEST, span.doc)) is None:
+def _lexicon_of(doc: Doc) -> "Lexicon | None":
+    if (digest := _doc_field(_DIGEST, doc)) is None:
         return None
     if digest not in _LEXICONS:
         raise KgSentimentError("A span is scored with its Doc's lexicon. Load the pipeline that made this Doc first.")
-    return next(_read(_LEXICONS[digest], [span.text]))[field]
+    return _LEXICONS[digest]
+
+
+def _span_field(field: int, span: Span) -> Any:
+    lexicon = _lexicon_of(span.doc)
+    return None if lexicon is None else next(_read(lexicon, [span.text]))[field]
+
+
+def _towards_field(field: int, span: Span) -> Any:
+    from kg_sentiment.entities.towards import judge_span
+
+    if (lexicon := _lexicon_of(span.doc)) is None or not span.text:
+        return None
+    return judge_span(span.doc.text, span.start_char, span.end_char, lexicon)[field]
 
 
 def _contribution(part: Span | Token) -> float | None:
@@ -132,6 +146,8 @@ def _add_extensions() -> None:
     for field, name in enumerate(_VERDICT):
         Doc.set_extension(name, getter=partial(_doc_field, field), force=True)
         Span.set_extension(name, getter=partial(_span_field, field), force=True)
+    for field, name in enumerate(_TOWARDS):
+        Span.set_extension(name, getter=partial(_towards_field, field), force=True)
     Doc.set_extension("sentiment_offset", getter=partial(_doc_field, _OFFSET), force=True)
     Span.set_extension("sentiment_contribution", getter=_contribution, force=True)
     Token.set_extension("sentiment_contribution", getter=_contribution, force=True)

@@ -24,6 +24,7 @@ class Kind(StrEnum):
 
 SCORED_KINDS = frozenset({Kind.WORD, Kind.PHRASE, Kind.STEM, Kind.NAME})
 NO_DETAILS: Mapping[str, str] = MappingProxyType({})
+MENTION_TEACHERS = ("built-in", "multilingual")  # a file from someone else must not name a model to download
 RULES = ("sum", "strongest")
 OWN_SPELLING = "own"
 
@@ -67,6 +68,7 @@ class Settings:
     emphasis: float = 1.25  # the factor on a term in capitals or with stretched letters
     spelling_repairs: str = OWN_SPELLING  # or the tag of another language, whose words are to repair spellings
     labelled_posts: str = ""  # hashes of some of the posts whose labels it learnt from, for `evaluate` to know them by
+    mention_teacher: str = ""  # who judges the sentiment towards a mention; with none, its clause is scored
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -75,6 +77,9 @@ class Settings:
                 raise InputError(f"The lexicon's {field.name} is {value}; it must be a finite number.")
         if self.decision_rule not in RULES:
             raise InputError(f"The lexicon's decision rule is {self.decision_rule!r}; use one of {', '.join(RULES)}.")
+        if self.mention_teacher not in ("", "none", *MENTION_TEACHERS):
+            choices = ", ".join(MENTION_TEACHERS)
+            raise InputError(f"The lexicon's mention teacher is {self.mention_teacher!r}; use {choices} or none.")
         if abs(self.band_tilt) > 1:
             raise InputError(f"The lexicon's band tilt is {self.band_tilt}; it is a share, so must lie within ±1.")
         if self.length_damping < 0:

@@ -87,7 +87,7 @@ def make_report(
         graph, source, baseline = graph_of(model), model.lexicon, None
     subject = Subject(title, str(source) if isinstance(source, str | Path) else None, slicing, graph, roll_up, baseline)
     findings = reduce(add, stream.map(Collector.of(adaptation, slicing), "Scoring"))
-    return Report(Analysis(adaptation, findings, subject))
+    return Report(Analysis(adaptation, findings.judged(stream, adaptation), subject))
 
 
 def _stream(posts: Posts, columns: dict[str, Iterable[Any] | None]) -> Stream:

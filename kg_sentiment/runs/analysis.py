@@ -35,6 +35,7 @@ class Subject:
     graph: Graph | None = None
     roll_up: str | None = None  # a property of the graph
     baseline: Baseline | None = None  # of a frozen lexicon
+    towards_column: str | None = None  # holds the text that each post's score is towards
 
     @property
     def lexicon_name(self) -> str | None:
@@ -96,6 +97,7 @@ class Analysis:
         """The contents of `run.json`."""
         adaptation, subject, paths = self.adaptation, self.subject, self.adaptation.paths
         columns = {"text_column": text_column, **asdict(subject.slicing), "roll_up": subject.roll_up}
+        columns["towards_column"] = subject.towards_column
         return {
             "settings": {**asdict(adaptation.options), "lexicon": subject.lexicon_source, **columns},
             "lexicon": {"terms": len(adaptation.lexicon), **asdict(adaptation.lexicon.settings)},

@@ -1,6 +1,6 @@
 """All that a run keeps of the posts. It is collected chunk by chunk, in the pass that scores them."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -10,11 +10,12 @@ from kg_sentiment.adapt.pipeline import Adaptation
 from kg_sentiment.counts import Counts
 from kg_sentiment.entities import read_mentions
 from kg_sentiment.entities.figures import SCORE_UNITS
+from kg_sentiment.entities.towards import judge_mentions
 from kg_sentiment.lexicon import Lexicon, Reading
 from kg_sentiment.linking import LinkedCorpus
 from kg_sentiment.runs.sample import PostSample
 from kg_sentiment.runs.slices import Slicing
-from kg_sentiment.stream import Chunk
+from kg_sentiment.stream import Chunk, Stream
 from kg_sentiment.text import Corpus, Token
 
 
@@ -64,6 +65,15 @@ class Findings(_Summable):
     words: Counts
     prior_usage: Usage | None
     relabelled: np.ndarray | None  # posts by their class under the prior lexicon and under the adapted one
+
+    def judged(self, stream: Stream, adaptation: Adaptation, towards: pl.DataFrame | None = None) -> "Findings":
+        """With the teacher's judgement of the mentions, and that of `judge_column` in place of the posts' own."""
+        posts, mentions = self.posts, self.mentions
+        if links := adaptation.links:
+            mentions = [judge_mentions(pl.concat(mentions), stream, links, adaptation.lexicon, adaptation.teacher)]
+        if towards is not None:
+            posts = [pl.concat(posts).update(towards.drop_nulls("side"), "post", "inner").sort("post")]
+        return replace(self, posts=posts, mentions=mentions)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ import polars as pl
 
 from kg_sentiment import __version__
 from kg_sentiment.adapt.pipeline import Adaptation
+from kg_sentiment.entities.towards import judge_column
 from kg_sentiment.errors import InputError
 from kg_sentiment.lexicon.builtin import BUILT_IN
 from kg_sentiment.runs import layout
@@ -48,8 +49,10 @@ class Run:
 
     def save(self, stream: Stream, adaptation: Adaptation, subject: Subject, names: Collection[str]) -> Analysis:
         """Score the posts, and write the files into the empty folder. A table is written if `names` has it."""
-        findings = reduce(add, self._write_scores(stream, Collector.of(adaptation, subject.slicing)))
-        analysis = Analysis(adaptation, findings, subject)
+        column = subject.towards_column
+        towards = None if column is None else judge_column(stream, column, adaptation.lexicon, adaptation.teacher)
+        findings = reduce(add, self._write_scores(stream, Collector.of(adaptation, subject.slicing), towards))
+        analysis = Analysis(adaptation, findings.judged(stream, adaptation, towards), subject)
         adaptation.lexicon.save(self.folder / layout.LEXICON)
         if adaptation.before_labels is not None:
             adaptation.before_labels.save(self.folder / layout.BEFORE_LABELS)
@@ -89,9 +92,9 @@ class Run:
     def baseline(self) -> Baseline | None:
         return self._read_json(layout.BASELINE, Baseline) if self.has(layout.BASELINE) else None
 
-    def _write_scores(self, stream: Stream, collector: Collector) -> Iterator[Findings]:
+    def _write_scores(self, stream: Stream, collector: Collector, towards: pl.DataFrame | None) -> Iterator[Findings]:
         with TableWriter(self.folder / layout.SCORES) as writer:
-            for rows, findings in stream.map(partial(_score, collector), "Scoring"):
+            for rows, findings in stream.map(partial(_score, collector, towards), "Scoring"):
                 writer.write(rows)
                 yield findings
 
@@ -113,9 +116,9 @@ class Run:
         )
 
 
-def _score(collector: Collector, chunk: Chunk) -> tuple[pl.DataFrame, Findings]:
+def _score(collector: Collector, towards: pl.DataFrame | None, chunk: Chunk) -> tuple[pl.DataFrame, Findings]:
     reading = collector.lexicon.read(chunk.corpus)
-    return scored_rows(chunk, reading), collector.collect(chunk, reading)
+    return scored_rows(chunk, reading, towards), collector.collect(chunk, reading)
 
 
 def _typed(cells: pl.Series, kind: Any) -> pl.Series:

@@ -10,18 +10,23 @@ from kg_sentiment.stream import Chunk, Stream
 from kg_sentiment.tables import TableWriter, append_columns
 
 
-def scored_rows(chunk: Chunk, reading: Reading) -> pl.DataFrame:
-    """The chunk's rows, with their score, label and number of matches."""
+def scored_rows(chunk: Chunk, reading: Reading, towards: pl.DataFrame | None = None) -> pl.DataFrame:
+    """The chunk's rows, with their score, label and number of matches. `towards` has other scores for every post."""
     rows = pl.DataFrame({"text": pl.Series(chunk.texts, dtype=pl.String)}) if chunk.table is None else chunk.table
-    return append_columns(rows, score_columns(reading))
+    columns = score_columns(reading)
+    if towards is not None:
+        columns = columns.with_columns(towards.slice(chunk.first_row, len(rows))["sentiment_score", "sentiment_label"])
+    return append_columns(rows, columns)
 
 
-def _score(lexicon: Lexicon, chunk: Chunk) -> pl.DataFrame:
-    return scored_rows(chunk, lexicon.read(chunk.corpus))
+def _score(lexicon: Lexicon, towards: pl.DataFrame | None, chunk: Chunk) -> pl.DataFrame:
+    return scored_rows(chunk, lexicon.read(chunk.corpus), towards)
 
 
-def write_scores(stream: Stream, lexicon: Lexicon, path: str | os.PathLike[str] | None) -> None:
+def write_scores(
+    stream: Stream, lexicon: Lexicon, path: str | os.PathLike[str] | None, towards: pl.DataFrame | None = None
+) -> None:
     """Write every row with its scores, to standard output if there is no path."""
     with TableWriter(path) as writer:
-        for rows in stream.in_language(lexicon.language).map(partial(_score, lexicon), "Scoring"):
+        for rows in stream.in_language(lexicon.language).map(partial(_score, lexicon, towards), "Scoring"):
             writer.write(rows)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from kg_sentiment.errors import InputError, MissingExtraError
-from kg_sentiment.teacher.passages import Passage, clause_around
+from kg_sentiment.teacher.passages import Passage
 from kg_sentiment.teacher.teacher import NEGATIVE, NEUTRAL, POSITIVE, Model
 
 _CLASS_PATTERNS = {NEGATIVE: r"(?<![a-z])neg", NEUTRAL: r"(?<![a-z])(neu|mixed)", POSITIVE: r"(?<![a-z])pos"}
@@ -21,7 +21,7 @@ _UNSURE_LOGIT = 1.0
 
 @dataclass(frozen=True)
 class Classifier(Model):
-    """The classifier of this name or folder. It knows no targets, so it judges each by the clause that holds it."""
+    """The classifier of this name or folder. It knows no targets, so each gets the reading of its passage."""
 
     name: str
 
@@ -29,15 +29,11 @@ class Classifier(Model):
         _load(self.name)
 
     def read_passage(self, passage: Passage) -> tuple[np.ndarray, np.ndarray]:
-        clauses = [clause_around(passage.text, *span) for span in passage.spans]
-        logits = {text: self._classify(text) for text in {passage.text, *clauses}}
-        return logits[passage.text], np.array([logits[clause] for clause in clauses]).reshape(-1, 3)
-
-    def _classify(self, text: str) -> np.ndarray:
         tokenizer, model, classes = _load(self.name)
         limit = min(tokenizer.model_max_length, _MOST_TOKENS)
-        logits = model(**tokenizer(text, truncation=True, max_length=limit, return_tensors="pt")).logits
-        return merge_classes(logits[0].numpy(), classes)
+        logits = model(**tokenizer(passage.text, truncation=True, max_length=limit, return_tensors="pt")).logits
+        merged = merge_classes(logits[0].numpy(), classes)
+        return merged, np.tile(merged, (len(passage.spans), 1))
 
 
 def label_classes(labels: Sequence[str]) -> np.ndarray | None:

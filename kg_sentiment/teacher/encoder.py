@@ -24,8 +24,7 @@ def build_model(encoder: Weights, heads: Weights, most_tokens: int) -> bytes:
     """Return the serialised model, whose outputs are `post` and `targets`.
 
     `encoder` has the names of transformers' `BertModel`. `heads` holds two perceptrons, `post.*` and `target.*`: the
-    first reads the mean of all token states, the second a target's mean beside that. With no heads, the outputs are
-    what they would read.
+    first reads the mean of all token states, the second a target's mean beside that.
     """
     graph = _Graph({**encoder, **heads})
     states = graph.embeddings(most_tokens)
@@ -40,7 +39,7 @@ def build_model(encoder: Weights, heads: Weights, most_tokens: int) -> bytes:
 
     declare = helper.make_tensor_value_info
     inputs = [declare("tokens", TensorProto.INT32, [1, "length"]), declare("spans", TensorProto.FLOAT, ["m", "length"])]
-    outputs = [declare(name, TensorProto.FLOAT, None) for name in ("post", "targets")]
+    outputs = [declare("post", TensorProto.FLOAT, [1, 3]), declare("targets", TensorProto.FLOAT, ["m", 3])]
     return helper.make_model(
         helper.make_graph(graph.nodes, "teacher", inputs, outputs, graph.constants),
         opset_imports=[helper.make_opsetid("", _OPSET), helper.make_opsetid(_FUSED, 1)],

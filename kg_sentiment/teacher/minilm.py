@@ -21,9 +21,9 @@ logger = logging.getLogger(__name__)
 
 MODELS = Path(__file__).with_name("models")
 MODEL_FILE, TOKENIZER_FILE = "teacher.onnx", "tokenizer.json"
-MULTILINGUAL_HEADS = MODELS / "multilingual-heads.safetensors"
+MULTILINGUAL_ADAPTER = MODELS / "multilingual-adapter.safetensors"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-MULTILINGUAL_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"  # The heads fit these weights only.
+MULTILINGUAL_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"  # The adapter fits these weights only.
 MOST_TOKENS = 256
 # The tokenizer makes these changes itself, so its offsets still point into the post as it was written.
 _REWRITES = {
@@ -72,10 +72,9 @@ class EnglishModel(MiniLm):
 
 @dataclass(frozen=True)
 class MultilingualModel(MiniLm):
-    """An encoder that gives translations the same vector, so that heads fitted on English serve 50 languages."""
+    """An encoder that gives translations the same vector, so that what it learnt from English serves 50 languages."""
 
     name: str = "multilingual"
-    heads: Path | None = MULTILINGUAL_HEADS  # With None it gives what the heads would read, to fit them on.
 
     def load(self) -> tuple["Tokenizer", bytes]:
         from safetensors.numpy import load_file
@@ -84,8 +83,11 @@ class MultilingualModel(MiniLm):
         from kg_sentiment.teacher.encoder import build_model
 
         encoder = load_file(_multilingual_file("model.safetensors"))
+        adapter = {name: values.astype(np.float32) for name, values in load_file(MULTILINGUAL_ADAPTER).items()}
+        for layer in [name.removesuffix(".up") for name in adapter if name.endswith(".up")]:
+            encoder[f"{layer}.weight"] += adapter.pop(f"{layer}.up") @ adapter.pop(f"{layer}.down")
         tokenizer = for_posts(Tokenizer.from_file(_multilingual_file(TOKENIZER_FILE)))
-        return tokenizer, build_model(encoder, load_file(self.heads) if self.heads else {}, MOST_TOKENS)
+        return tokenizer, build_model(encoder, adapter, MOST_TOKENS)
 
 
 def for_posts(tokenizer: "Tokenizer") -> "Tokenizer":

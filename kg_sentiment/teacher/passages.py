@@ -10,7 +10,6 @@ PASSAGE_CHARACTERS = 560  # About 128 tokens, the longest that the built-in teac
 MOST_PASSAGES = 8  # Of one post. They are spread evenly over it, so that a book costs no more than an essay.
 # Where to cut, best first: after a sentence, after any word.
 _BREAKS = (re.compile(r"[.!?…؟]\W*\s|[。！？\n]"), re.compile(r"\s"))
-_CLAUSE_BREAK = re.compile(r"[.!?;]\s|\n|\s(?:but|unlike|whereas|while|although|though)\s", re.IGNORECASE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -74,13 +73,3 @@ def split_post(text: str, spans: list[tuple[int, int]]) -> list[Part]:
             inside = tuple((spans[target][0] - first, min(spans[target][1], last) - first) for target in targets)
             parts.append(Part(Passage(text[first:last], inside), (last - first) * (place in sampled), targets))
     return parts
-
-
-def clause_around(text: str, start: int, end: int) -> str:
-    """Return the clause that holds `text[start:end]`.
-
-    >>> clause_around("Fine room but the bed sags. Pity.", 18, 21)
-    'the bed sags'
-    """
-    before, after = [found.end() for found in _CLAUSE_BREAK.finditer(text, 0, start)], _CLAUSE_BREAK.search(text, end)
-    return text[max(before, default=0) : after.start() if after else len(text)]

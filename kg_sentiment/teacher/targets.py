@@ -26,6 +26,7 @@ _MAIN_SHARE = 0.8  # Of the budget. The rest is spread over all posts alike.
 _ENOUGH_POSTS = 1500  # So many of an endless entity's posts settle its net sentiment to about 1.3 points.
 _PRIOR_POSTS = 30  # An entity's correction is shrunk as if so many more of its posts had shown no error.
 _LEAST_TAUGHT = 50  # Posts that are read whatever the budget, for the student to learn from.
+JUDGED = {"sentiment_score": pl.Float64, "side": pl.Int8}
 _CLASSES = ("negative", "neutral", "positive")
 
 
@@ -42,7 +43,7 @@ def judge_targets(
     stream: Stream,
     lexicon: Lexicon,
     targets: pl.DataFrame,
-    main: Collection[int] | None = None,
+    minor: Collection[int] = (),
     characters: int | None = None,
 ) -> pl.DataFrame:
     """Return `sentiment_score` and `side` for each row of `targets`.
@@ -52,18 +53,18 @@ def judge_targets(
         stream: The posts.
         lexicon: Gives the student its features, and the scores their scale.
         targets: `post` (from 1), `start`, `end`, and an integer for each `entity`.
-        main: The entities whose figures matter most. By default, the `MAIN_ENTITIES` with most posts.
+        minor: Entities that get no share of the budget as main ones, however many posts they have.
         characters: How much the teacher may read. By default it grows with the corpus.
     """
     if targets.is_empty():
-        return pl.DataFrame(schema={"sentiment_score": pl.Float64, "side": pl.Int8})
+        return pl.DataFrame(schema=JUDGED)
     stream = stream.in_language(lexicon.language)
     posts = pl.concat(stream.map(_describe_posts, "Choosing posts"))
     if characters is None:
         characters = int(np.clip(CORPUS_SHARE * float(posts["cost"].sum()), LEAST_CHARACTERS, MOST_CHARACTERS))
     rows = targets.select(pl.col("post", "start", "end", "entity").cast(pl.Int64)).with_row_index()
     rows = rows.join(posts, "post", maintain_order="left").sort("post", "index")
-    rows = rows.join(_sample(rows, teacher, main, characters), "text_id", maintain_order="left")
+    rows = rows.join(_sample(rows, teacher, minor, characters), "text_id", maintain_order="left")
 
     read, unread = rows.filter("is_read"), rows.filter(~pl.col("is_read"))
     firsts = read.group_by("text_id", maintain_order=True).agg(pl.col("post").first())
@@ -111,7 +112,7 @@ def _as_series(texts: Collection[str | None] | pl.Series) -> pl.Series:
     return pl.Series([(text or "").encode(errors="replace").decode() for text in texts], dtype=pl.String)
 
 
-def _sample(rows: pl.DataFrame, teacher: Teacher, main: Collection[int] | None, characters: int) -> pl.DataFrame:
+def _sample(rows: pl.DataFrame, teacher: Teacher, minor: Collection[int], characters: int) -> pl.DataFrame:
     """Return for each `text_id` whether it `is_read`, and the `chance` that it had.
 
     This is sequential Poisson sampling (Ohlsson 1998): texts are taken in order of a uniform draw over their weight.
@@ -119,7 +120,7 @@ def _sample(rows: pl.DataFrame, teacher: Teacher, main: Collection[int] | None, 
     fingerprint, by which the learner chooses too, so the two samples overlap as far as they can.
     """
     sizes = rows.group_by("entity").agg(size=pl.col("post").n_unique()).sort("size", "entity", descending=[True, False])
-    sizes = sizes.head(MAIN_ENTITIES) if main is None else sizes.filter(pl.col("entity").is_in(list(main)))
+    sizes = sizes.filter(~pl.col("entity").is_in(list(minor))).head(MAIN_ENTITIES)
     remembered = pl.DataFrame(
         teacher.remembered_targets(), {"text": pl.Object, "start": pl.Int64, "end": pl.Int64}, orient="row"
     )

@@ -1,94 +1,85 @@
-"""Fit the multilingual teacher's heads on English rows: python recipes/teacher/multilingual.py DATA WORK.
+"""Fine-tune the multilingual teacher on English rows: python recipes/teacher/multilingual.py DATA WORK.
 
-The encoder stays frozen, since only then do translations keep the same vector. It takes five minutes of one core.
+Only low-rank changes to the upper layers (LoRA, Hu et al. 2022) and the heads are trained. They are small enough to
+ship, and the frozen layers keep translations close to each other. It takes ten minutes of one core.
 """
 
 import argparse
 import random
 from pathlib import Path
 
-import numpy as np
 import torch
-from rows import Row, read_rows, swap_names
+from network import Heads
+from rows import address_reviews, read_rows, swap_names
 from safetensors.torch import save_file
-from sklearn.metrics import f1_score
 from synthetic import synthetic_rows
+from tokenizers import Tokenizer
 from torch import nn
+from train import MAX_TOKENS, class_offsets, make_batches, print_held_out, run_steps
+from transformers import AutoModel
 
-from kg_sentiment.teacher.minilm import MULTILINGUAL_HEADS, MultilingualModel
-from kg_sentiment.teacher.passages import PASSAGE_CHARACTERS, Passage
-from kg_sentiment.text import map_in_threads
+from kg_sentiment.teacher.minilm import MULTILINGUAL_ADAPTER, MULTILINGUAL_ENCODER, MULTILINGUAL_REVISION, for_posts
 
 ROWS = {
-    "semeval2015-2016": 9000, "reddit-goemotions": 3500, "app-reviews": 1500, "nyt-editorials": 1200, "github": 500,
-    "digg": 500, "myspace": 400, "sentfin": 1200, "election2017": 700, "mams": 900, "newsmtsc-rw": 700,
-    "semeval2014-laptops": 600, "semeval2014-restaurants": 600,
+    "semeval2015-2016": 10_000, "reddit-goemotions": 2500, "app-reviews": 900, "nyt-editorials": 700, "github": 300,
+    "sentfin": 700, "election2017": 300, "mams": 400, "newsmtsc-rw": 400, "semeval2014-laptops": 300,
+    "semeval2014-restaurants": 300,
 }  # fmt: skip
-SYNTHETIC_ROWS = 3000
-HIDDEN_SIZE, EPOCHS, BATCH_ROWS, RATE, WEIGHT_DECAY = 128, 20, 128, 2e-3, 0.1
-# A translation's vector lies near the English one, not on it. Noise of that kind keeps the heads from fine detail.
-NOISE = 0.6
-SMALLEST_SHARE = 0.1
-HELD_OUT_SHARE = 0.05
+SYNTHETIC_ROWS = 2000
+TRAINED_LAYERS, RANK, PEAK_RATE = 6, 16, 2e-3
+LINEAR_LAYERS = "attention.self.query attention.self.value attention.output.dense intermediate.dense output.dense"
 
 
-def encode(data: Path) -> dict[str, np.ndarray]:
-    """Return what each head reads, with the labels and their sources."""
-    rng, sources, model = random.Random(0), read_rows(data), MultilingualModel(heads=None)
-    rows = [row for name, count in ROWS.items() for row in rng.sample(sources[name], count)]
-    rows = swap_names(rows, rng) + rng.sample(synthetic_rows(rng), SYNTHETIC_ROWS)
-    rows = [row for row in rows if len(row.text) <= PASSAGE_CHARACTERS]
+class LowRank(nn.Module):
+    """A frozen linear layer whose weight has `up @ down` added to it."""
 
-    def read(row: Row) -> tuple[np.ndarray, np.ndarray]:
-        return model.read_passage(Passage(row.text, tuple((target.start, target.end) for target in row.targets)))
+    def __init__(self, frozen: nn.Linear) -> None:
+        super().__init__()
+        self.frozen = frozen
+        self.down = nn.Parameter(torch.randn(RANK, frozen.in_features) / frozen.in_features**0.5)
+        self.up = nn.Parameter(torch.zeros(frozen.out_features, RANK))
 
-    model.prepare()
-    examples: dict[str, list] = {"post": [], "target": []}
-    for row, (post, spans) in zip(rows, map_in_threads(read, rows), strict=True):
-        if row.label is not None:
-            examples["post"].append((post, row.label, row.source))
-        examples["target"] += [(span, t.label, row.source) for span, t in zip(spans, row.targets, strict=True)]
-    return {
-        f"{head}_{part}": np.array(column)
-        for head, found in examples.items()
-        for part, column in zip(("vectors", "labels", "sources"), zip(*found, strict=True), strict=True)
-    }
+    def forward(self, states: torch.Tensor) -> torch.Tensor:
+        return self.frozen(states) + states @ self.down.T @ self.up.T
 
 
-def fit_head(vectors: np.ndarray, labels: np.ndarray, sources: np.ndarray) -> nn.Sequential:
-    """Fit a perceptron. Each source's class shares are explained away, so that the head favours no class."""
-    torch.manual_seed(0)
-    codes = np.unique(sources, return_inverse=True)[1]
-    shares = np.array(
-        [np.bincount(labels[codes == code], minlength=3) / n for code, n in enumerate(np.bincount(codes))]
-    )
-    offsets = torch.tensor(np.log(shares.clip(min=SMALLEST_SHARE))[codes], dtype=torch.float32)
-    inputs, targets = torch.tensor(vectors), torch.tensor(labels)
-    held, taught = torch.randperm(len(inputs)).tensor_split([int(HELD_OUT_SHARE * len(inputs))])
-    head = nn.Sequential(nn.Linear(inputs.shape[1], HIDDEN_SIZE), nn.ReLU(), nn.Linear(HIDDEN_SIZE, 3))
-    batches = [batch for _ in range(EPOCHS) for batch in taught[torch.randperm(len(taught))].split(BATCH_ROWS)]
-    optimizer = torch.optim.AdamW(head.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, RATE, len(batches))
-    spread = NOISE * inputs.std(0)
-    for batch in batches:
-        noisy = inputs[batch] + spread * torch.randn_like(inputs[batch])
-        nn.functional.cross_entropy(head(noisy) + offsets[batch], targets[batch]).backward()
-        optimizer.step()
-        optimizer.zero_grad()
-        schedule.step()
-    print(f"held-out macro-F1 {100 * f1_score(targets[held], head(inputs[held]).argmax(1), average='macro'):.1f}")
-    return head
+class MultilingualNetwork(nn.Module):
+    """The encoder with its low-rank changes, and the two heads."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.encoder = AutoModel.from_pretrained(MULTILINGUAL_ENCODER, revision=MULTILINGUAL_REVISION)
+        self.encoder.requires_grad_(False)
+        for layer in self.encoder.encoder.layer[-TRAINED_LAYERS:]:
+            for name in LINEAR_LAYERS.split():
+                layer.set_submodule(name, LowRank(layer.get_submodule(name)))
+        self.heads = Heads(self.encoder.config.hidden_size)
+
+    def forward(self, tokens: torch.Tensor, owners: torch.Tensor, spans: torch.Tensor) -> list[tuple]:
+        return [self.heads(self.encoder(tokens).last_hidden_state, owners, spans)]
+
+    def adapter(self) -> dict[str, torch.Tensor]:
+        """Return what was trained, by the names that the package reads."""
+        named = (*self.encoder.named_parameters(), *self.heads.named_parameters())
+        return {name: tensor.detach().half() for name, tensor in named if tensor.requires_grad}
 
 
 def main(data: Path, work: Path) -> None:
-    """Encode the rows, unless `work` holds them, and write the heads into the package."""
-    if not (saved := work / "multilingual.npz").is_file():
-        np.savez(saved, **encode(data))
-    encoded = np.load(saved)
-    heads = nn.ModuleDict()
-    for head in ("post", "target"):
-        heads[head] = fit_head(*(encoded[f"{head}_{part}"] for part in ("vectors", "labels", "sources")))
-    save_file(heads.state_dict(), MULTILINGUAL_HEADS, {"format_version": "1"})
+    """Train, and write the adapter into `work`, from where it is copied to the package."""
+    torch.manual_seed(0)
+    rng, sources, network = random.Random(0), read_rows(data), MultilingualNetwork()
+    tokenizer = for_posts(Tokenizer.from_pretrained(MULTILINGUAL_ENCODER, MULTILINGUAL_REVISION))
+    tokenizer.enable_truncation(MAX_TOKENS)
+    usable = {name: [row for row in sources[name] if not row.is_held_out] for name in ROWS}
+    rows = [row for name, count in ROWS.items() for row in rng.sample(usable[name], count)]
+    rows = address_reviews(swap_names(rows, rng), rng) + rng.sample(synthetic_rows(rng), SYNTHETIC_ROWS)
+
+    trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
+    optimizer = torch.optim.AdamW([{"params": trained, "peak": PEAK_RATE}], betas=(0.9, 0.99), fused=True)
+    for _ in run_steps(network, optimizer, make_batches(rows, tokenizer, rng), class_offsets(rows), (1.0, 0.0)):
+        save_file(network.adapter(), work / MULTILINGUAL_ADAPTER.name, {"format_version": "1"})
+    held_out = [row for name in ROWS for row in sources[name] if row.is_held_out]
+    print_held_out(network, make_batches(held_out, tokenizer, rng))
 
 
 if __name__ == "__main__":

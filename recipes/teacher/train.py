@@ -14,6 +14,7 @@ import argparse
 import random
 import time
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from rows import NEGATIVE, POSITIVE, Row, address_reviews, measured_texts, read_
 from sklearn.metrics import f1_score
 from synthetic import synthetic_rows
 from tokenizers import Tokenizer
+from torch import nn
 from torch.nn.functional import cross_entropy
 from vocabulary import build_tokenizer, distant_posts, token_priors
 
@@ -35,7 +37,8 @@ PEAK_RATE = 1.8e-4
 HEAD_RATE = 1e-3
 LAYER_DECAY = 0.88
 WARMUP_STEPS = 80
-CHECKPOINT_STEPS = 300
+LARGEST_GRADIENT = 3.0
+REPORT_STEPS, CHECKPOINT_STEPS = 25, 300
 EARLY_EXIT_WEIGHT = 0.2
 LABEL_SMOOTHING = 0.03
 # How much of a source's class shares is explained away (logit adjustment, Menon et al. 2021).
@@ -56,6 +59,8 @@ PASSES = {
 DISTANT, DISTANT_ROWS, DISTANT_CHARACTERS = "emoticons", 5000, 100
 # An emoticon tells the side of a post, and next to nothing of whether it is neutral.
 DISTANT_OFFSETS = np.array([0, -3, 0])
+
+Offsets = tuple[dict[str, np.ndarray], ...]
 
 
 @dataclass
@@ -104,7 +109,7 @@ def make_batch(group: list[tuple], length: int) -> Batch:
     )
 
 
-def class_offsets(rows: list[Row]) -> tuple[dict[str, np.ndarray], ...]:
+def class_offsets(rows: list[Row]) -> Offsets:
     """Return what is added to each source's logits in training, for posts and for targets."""
     posts, targets = defaultdict(lambda: np.ones(3)), defaultdict(lambda: np.ones(3))
     for row in rows:
@@ -117,11 +122,11 @@ def class_offsets(rows: list[Row]) -> tuple[dict[str, np.ndarray], ...]:
     )
 
 
-def batch_loss(network: Network, batch: Batch, offsets: tuple[dict[str, np.ndarray], ...]) -> torch.Tensor:
-    """Sum the cross-entropy of every label in the batch, at both exits."""
+def batch_loss(network: nn.Module, batch: Batch, offsets: Offsets) -> torch.Tensor:
+    """Sum the cross-entropy of every label in the batch, at each exit."""
     loss = torch.zeros(())
     exits = network(batch.tokens, batch.owners, batch.spans)
-    for weight, outputs in zip((1, EARLY_EXIT_WEIGHT), exits, strict=True):
+    for weight, outputs in zip((1, EARLY_EXIT_WEIGHT), exits, strict=False):
         for logits, labels, sources, offset in zip(outputs, batch.labels, batch.sources, offsets, strict=True):
             shift = torch.tensor(np.reshape([offset[source] for source in sources], (-1, 3)), dtype=torch.float32)
             loss += weight * cross_entropy(logits + shift, labels, reduction="sum", label_smoothing=LABEL_SMOOTHING)
@@ -140,13 +145,13 @@ def make_optimizer(network: Network) -> torch.optim.Optimizer:
 
 
 @torch.no_grad()
-def print_held_out(network: Network, batches: list[Batch]) -> None:
-    """Print macro-F1 on each source's held-out rows, at the last layer and at the early exit."""
+def print_held_out(network: nn.Module, batches: list[Batch]) -> None:
+    """Print macro-F1 on each source's held-out rows, at each exit."""
     results = defaultdict(list)
     for batch in batches:
-        last, early = network(batch.tokens, batch.owners, batch.spans)
+        exits = network(batch.tokens, batch.owners, batch.spans)
         for head, kind in enumerate(("post", "target")):
-            guesses = torch.stack([batch.labels[head], last[head].argmax(1), early[head].argmax(1)], 1).tolist()
+            guesses = torch.stack([batch.labels[head], *(logits[head].argmax(1) for logits in exits)], 1).tolist()
             for source, guess in zip(batch.sources[head], guesses, strict=True):
                 if guess[0] != NO_LABEL:
                     results[kind, source].append(guess)
@@ -154,7 +159,30 @@ def print_held_out(network: Network, batches: list[Batch]) -> None:
     for (kind, source), guesses in sorted(results.items()):
         gold, *exits = np.transpose(guesses)
         figures = [100 * f1_score(gold, guess, labels=np.unique(gold), average="macro") for guess in exits]
-        print(f"{kind:7}{source:26}{len(gold):6}{figures[0]:7.1f}{figures[1]:7.1f}", flush=True)
+        print(f"{kind:7}{source:26}{len(gold):6}", *(f"{figure:6.1f}" for figure in figures), flush=True)
+
+
+def run_steps(
+    network: nn.Module, optimizer: torch.optim.Optimizer, batches: list[Batch], offsets: Offsets, rates: tuple
+) -> Iterator[None]:
+    """Train on each batch once, with the rate going linearly between two shares of its peak. Yield when to save."""
+    steps, losses, started = len(batches) // BATCHES_PER_STEP, [], time.monotonic()
+    print(f"{sum(batch.tokens.numel() for batch in batches)} tokens, {steps} steps", flush=True)
+    for step in range(1, steps + 1):
+        rate = min(step / WARMUP_STEPS, 1) * np.interp(step, (0, steps), rates)
+        for group in optimizer.param_groups:
+            group["lr"] = float(rate * group["peak"])
+        for batch in batches[(step - 1) * BATCHES_PER_STEP : step * BATCHES_PER_STEP]:
+            loss = batch_loss(network, batch, offsets)
+            loss.backward()
+            losses.append(loss.item())
+        nn.utils.clip_grad_norm_(network.parameters(), LARGEST_GRADIENT)
+        optimizer.step()
+        optimizer.zero_grad()
+        if step % REPORT_STEPS == 0:
+            print(f"step {step}, loss {np.mean(losses[-200:]):.3f}, {time.monotonic() - started:.0f} s", flush=True)
+        if step % CHECKPOINT_STEPS == 0 or step in (1, steps):
+            yield
 
 
 def stage_rows(sources: dict[str, list[Row]], stage: int, rng: random.Random) -> list[Row]:
@@ -197,25 +225,8 @@ def train(data: Path, work: Path, stage: int) -> None:
     offsets = class_offsets(rows)
     offsets[0][DISTANT] = DISTANT_OFFSETS
     batches = make_batches(rows, tokenizer, rng)
-    steps = len(batches) // BATCHES_PER_STEP
-    print(f"{len(rows)} rows, {sum(batch.tokens.numel() for batch in batches)} tokens, {steps} steps", flush=True)
-
-    optimizer, losses, started = make_optimizer(network), [], time.monotonic()
-    for step in range(1, steps + 1):
-        rate = min(step / WARMUP_STEPS, 1) * np.interp(step, (0, steps), RATES[stage])
-        for group in optimizer.param_groups:
-            group["lr"] = float(rate * group["peak"])
-        for batch in batches[(step - 1) * BATCHES_PER_STEP : step * BATCHES_PER_STEP]:
-            loss = batch_loss(network, batch, offsets)
-            loss.backward()
-            losses.append(loss.item())
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 3.0)
-        optimizer.step()
-        optimizer.zero_grad()
-        if step % 25 == 0:
-            print(f"step {step}, loss {np.mean(losses[-200:]):.3f}, {time.monotonic() - started:.0f} s", flush=True)
-        if step % CHECKPOINT_STEPS == 0 or step in (1, steps):
-            torch.save(network.state_dict(), work / f"stage{stage}.pt")
+    for _ in run_steps(network, make_optimizer(network), batches, offsets, RATES[stage]):
+        torch.save(network.state_dict(), work / f"stage{stage}.pt")
     held_out = [row for source in sources.values() for row in source if row.is_held_out]
     print_held_out(network, make_batches(held_out, tokenizer, rng))
 

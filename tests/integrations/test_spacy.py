@@ -82,3 +82,10 @@ def test_a_missing_lexicon_is_named():
     nlp.add_pipe("kg_sentiment", config={"lexicon": "no-such.tsv"})
     with pytest.raises(InputError, match="no lexicon at no-such"):
         nlp("smooth")
+
+
+@pytest.mark.parametrize("lexicon", ["default", "vader"])
+def test_a_span_knows_the_sentiment_towards_it(lexicon):
+    doc = pipeline(lexicon)("The room was lovely but the food was awful")
+    assert [doc[place : place + 1]._.sentiment_towards_label for place in (1, 6)] == ["positive", "negative"]
+    assert doc[6:7]._.sentiment_towards_score < 0 == doc[6:7]._.sentiment_score
