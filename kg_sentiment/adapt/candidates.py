@@ -13,7 +13,7 @@ from kg_sentiment.text.scanner import IN_HASHTAG, NEW_LINE
 
 LEAST_WORD_POSTS, LEAST_PHRASE_POSTS = 2, 4
 LONGEST_PHRASE = 3
-_FUNCTION_ZIPF = 5.9
+_FUNCTION_ZIPF, _GLUE_ZIPF = 5.9, 6.95  # as common as "were", and as "of"
 _FUNCTION_SHARE, _FUNCTION_LETTERS, _FUNCTION_USES = 0.003, 3, 30  # for a language without statistics
 _WORDLIKE = (Token.WORD, Token.EMOJI, Token.EMOTICON)
 _OPINION_SIGNS = ("!", "?", "...", "http://")
@@ -62,7 +62,9 @@ def new_words(reading: Reading, constraints: Constraints) -> list[str]:
     is_unmatched = (reading.entries < 0) & (reading.spans == 1) & (corpus.marks & IN_HASHTAG == 0)
     posts = np.bincount(corpus.filter_tokens(is_unmatched).term_counts().indices, minlength=len(terms))
     words = sorted(terms[term] for term in np.flatnonzero(is_wanted & (posts >= LEAST_WORD_POSTS)))
-    return _spelt_as_read([word for word in words if word not in constraints.barred_words], corpus.language)
+    return _spelt_as_read(
+        [word for word in words if word not in constraints.barred_words and not word[0].isdigit()], corpus.language
+    )
 
 
 def _spelt_as_read(words: list[str], language: Language) -> list[str]:
@@ -99,14 +101,20 @@ def phrases_in(reading: Reading, lexicon: Lexicon, constraints: Constraints) -> 
     is_usable = (corpus.kinds == Token.WORD) & (reading.spans == 1) & (corpus.marks & IN_HASHTAG == 0)
     is_usable &= ~is_closed & ~of_words(constraints.barred_words)
     is_content = ~of_words(constraints.function_words) & ~is_negator & ~is_booster
+    # "The construction" and "profit fell to" are no terms, whatever their posts have in common.
+    cues = corpus.language.name_cues
+    is_determiner = of_words(frozenset([*cues.get("definite", ()), *cues.get("indefinite", ())])) & ~is_negator
+    is_glue = of_words(frozenset(word for word in words if corpus.language.zipf(word) >= _GLUE_ZIPF or len(word) == 1))
+    may_open = is_usable & ~is_determiner & ~(is_glue & bool(corpus.language.words))
+    may_close = ~is_determiner & ~is_negator & ~is_booster
     continues = is_usable & (corpus.marks & NEW_LINE == 0) & (np.diff(corpus.posts, prepend=-1) == 0)
 
-    starts = np.flatnonzero(is_usable)
+    starts = np.flatnonzero(may_open)
     for length in range(2, LONGEST_PHRASE + 1):
         starts = starts[np.append(continues, False)[starts + length - 1]]
         tokens = starts[:, None] + np.arange(length)
         lasts = tokens[:, -1]
-        tokens = tokens[is_content[tokens].any(axis=1) & ~is_negator[lasts] & ~is_booster[lasts]]
+        tokens = tokens[is_content[tokens].any(axis=1) & may_close[lasts] & (is_content[lasts] | (length == 2))]
         keys = np.ravel_multi_index(tuple(corpus.ids[tokens].T), (max(len(words), 1),) * length)
         _, firsts, numbers = np.unique(keys, return_index=True, return_inverse=True)
         # A booster has no weight of its own, and the words after a negator have one that is negated.
