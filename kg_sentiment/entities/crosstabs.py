@@ -102,7 +102,7 @@ class CrossTables:
 
     def _peers(self) -> tuple[list[str], np.ndarray]:
         """For each entity, its subtype whose other members have the most posts, and a row that marks them."""
-        subtypes = [names.split(SEPARATOR) if names else [] for names in self.entities["subtypes"]]
+        subtypes = [set(names.split(SEPARATOR)) - {""} for names in self.entities["subtypes"]]
         posts, others = self.entities["posts"].to_numpy(), ~np.eye(len(subtypes), dtype=bool)
         names, are_peers = [], others.copy()
         for row, own in enumerate(subtypes):

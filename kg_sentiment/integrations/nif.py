@@ -61,7 +61,7 @@ def write_links_as_nif(stream: Stream, links: LinkedCorpus, path: Path) -> None:
     """Write the posts and their mentions, with no opinions."""
 
     def parts() -> Iterator[Graph]:
-        mentioned = set()
+        mentioned: set[str] = set()
         for chunk in stream.chunks():
             found = mention_records(links, chunk.corpus)
             mentioned.update(mention["iri"] for mentions in found for mention in mentions)

@@ -32,7 +32,8 @@ class Example(NamedTuple):
         masked, start, end = mask_private(text[offset : end + _MASK_REACH], "•"), start - offset, end - offset
         before = "…" * (start > _REACH) + masked[max(start - _REACH, 0) : start]
         after = masked[end : end + _REACH] + "…" * (len(masked) - end > _REACH)
-        return cls(*map(_unescaped, (before, masked[start : min(end, start + _REACH)], after)), LABELS[side])
+        match = masked[start : min(end, start + _REACH)]
+        return cls(_unescaped(before), _unescaped(match), _unescaped(after), LABELS[side])
 
 
 def term_examples(reading: Reading, entries: list[int]) -> dict[int, list[Example]]:

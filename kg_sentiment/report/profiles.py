@@ -43,7 +43,7 @@ class Profiles:
             named = named.sort("posts", "iri", descending=[True, False])
         else:
             named = named.with_columns(label="theme", iri="theme_iri")
-        dated = tables["entity_by_date"].filter(iri=iri).drop("label") if "entity_by_date" in tables else ()
+        dated = tables["entity_by_date"].filter(iri=iri).drop("label") if "entity_by_date" in tables else pl.DataFrame()
         sampled = self._sampled.filter(iri=iri)
         parts = {
             "row": row,
