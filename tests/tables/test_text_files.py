@@ -331,3 +331,10 @@ def test_a_post_that_lists_a_column_name_between_commas_is_no_header(tmp_path, l
     posts = ["I paid 1,000 for it, review, " + "and it was fine " * length, "well, the second post"]
     (tmp_path / "posts.txt").write_text("\n".join(posts))
     assert open_posts(tmp_path / "posts.txt").read()["text"].to_list() == posts
+
+
+def test_a_stray_byte_does_not_turn_utf8_into_another_encoding(tmp_path):
+    posts = "".join(f"the crew on flight {number} was great 😍 – thanks\n" for number in range(500))
+    (tmp_path / "posts.txt").write_bytes(posts.encode() + b"caf\xe9 was shut\n")
+    with pytest.raises(InputError, match="not all utf-8"):
+        open_posts(tmp_path / "posts.txt").read()
