@@ -1,3 +1,4 @@
+import itertools
 import json
 import pickle
 import random
@@ -91,9 +92,15 @@ def test_a_word_for_a_group_of_people_has_the_tone_of_its_posts_beside_that_of_a
     assert float(rows[0][1]) < float(rows[1][1]) < 0
 
 
-def test_every_listed_term_has_its_circle_and_every_path_its_own_route(adapter, posts):
+def test_every_listed_term_has_its_circle():
+    words = ["".join(letters) for letters in itertools.product("bcdfghjklm", repeat=3)]
+    texts = [f"{word} awful" for word in words]
+    adapter = LexiconAdapter(dict.fromkeys([*words, "awful"], -2), method="context").fit(texts)
+    assert [bool(row["circle"]) for row in term_rows(make_report(adapter, texts))] == [True] * 1001
+
+
+def test_every_path_has_a_route_of_its_own(adapter, posts):
     report = make_report(adapter, posts["text"])
-    assert all(row["circle"] for row in term_rows(report) if row.get("rule") not in (None, "name"))
     for relation in str(report.chart("relations").body).split('"relation"')[1:]:
         routes = [tuple(re.findall('"node">(.*?)<', path)) for path in relation.split("<li>")[1:]]
         assert len(set(routes)) == len(routes) > 0

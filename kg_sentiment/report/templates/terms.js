@@ -3,6 +3,7 @@ const PAGE_ROWS = 100;
 const NO_MATCH = "No term in this table matches. For any other, run this in the report’s folder: kg-sentiment explain --lexicon . --term TERM";
 const terms = JSON.parse(byId("term-rows").textContent);
 const body = byId("term-table").tBodies[0];
+const HAS_CIRCLES = terms.some((term) => term.circle);
 let matches = terms;
 let chosen = null;
 let order = null;
@@ -92,6 +93,7 @@ function describe(term) {
   if (term.standard_error) facts.push(`The new score’s standard error is ${term.standard_error.toFixed(2)}.`);
   if (facts.length) parts.push(element("p", "hint", facts.join(" ")));
   if (term.circle) parts.push(circle(term.circle));
+  else if (HAS_CIRCLES) parts.push(element("p", "hint", "Its SentiCircle is empty: no scored term shares a post with it."));
   const quotes = term.examples.map(([before, match, after, label]) =>
     element("li", label, set(element("span", "", before, element("mark", "", match), after), { dir: "auto" }), " ", element("small", "", `scored ${label}`)),
   );
