@@ -1,4 +1,4 @@
-"""Path counts a second: the index, an endpoint from a cold and a warm cache, and the paper's client.
+"""Time to count paths: the index, an endpoint from a cold cache, and the paper's client, for jobs of several sizes.
 
 Run: python benchmarks/paths.py. It needs Virtuoso, and the DBpedia slice in $KG_SENTIMENT_DATA/dbpedia.
 """
@@ -17,6 +17,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
+import live_like
 from servers import Virtuoso
 from SPARQLWrapper import JSON, POST, SPARQLWrapper
 
@@ -85,44 +86,69 @@ def time_paper(url: str, truth: Counts) -> Result:
     return Result(len(truth), exact, seconds, len(jobs), sum(size for _, size in replies))
 
 
+def read_pairs(path: Path) -> list[tuple[str, ...]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return [tuple(row) for row in csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE)][1:]
+
+
+def sample_of(truth: Counts, size: int) -> Counts:
+    return dict(random.Random(0).sample(list(truth.items()), min(size, len(truth))))
+
+
+def show(name: str, result: Result, paper: Result | None = None) -> None:
+    ratio = f"{result.rate / paper.rate:.1f}" if paper else ""
+    figures = f"{result.seconds:9.2f}{result.rate:10,.1f}{ratio:>9}{result.requests:10,}{result.bytes / 1e6:8.2f}"
+    print(f"{name:20}{result.pairs:7,}{result.exact:7,}{figures}", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--endpoint", help="a Virtuoso of your own that already serves the slice")
-    parser.add_argument("--sample", type=int, default=40, help="pairs on which the paper's client is timed")
+    parser.add_argument("--index", type=Path, help="an index of the slice, if you have one")
+    parser.add_argument("--sizes", type=int, nargs="*", default=[3, 100, 566, 3579], help="pairs of each random job")
+    parser.add_argument("--pairs", type=Path, help="one more job: a TSV file of sources and targets")
+    parser.add_argument("--sample", type=int, default=100, help="the most pairs on which the paper's client is timed")
+    parser.add_argument("--restarts", type=int, default=0, help="how often to restart Virtuoso and repeat the last job")
+    parser.add_argument("--live-like", action="store_true", help="add page links and the like, and a limit of 30 s")
     arguments = parser.parse_args()
     data = Path(os.environ["KG_SENTIMENT_DATA"], "dbpedia")
-    with (data / "path-counts.tsv").open(encoding="utf-8", newline="") as file:
-        _, *rows = csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-    truth = {(row[0], row[1]): tuple(map(int, row[2:])) for row in rows}
-    sample = dict(random.Random(0).sample(list(truth.items()), arguments.sample))
+    truth = {(row[0], row[1]): tuple(map(int, row[2:])) for row in read_pairs(data / "path-counts.tsv")}
     files = sorted(data.glob("*.nt.gz"))
 
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        start = time.perf_counter()
-        build_index(files).save(scratch / "index")
-        print(f"Built the index in {time.perf_counter() - start:.0f} s.", flush=True)
+        if arguments.live_like:
+            files.append(live_like.write(data, scratch / "live.nt.gz"))
+        if not (folder := arguments.index):
+            build_index(files).save(folder := scratch / "index")
+        index = open_graph(folder)
+        if arguments.live_like:  # its dbp: twins are paths too
+            truth = index.count_paths(truth).exact
+        jobs = [sample_of(truth, size) for size in arguments.sizes]
+        jobs += [index.count_paths(read_pairs(arguments.pairs)).exact] if arguments.pairs else []
         if not (url := arguments.endpoint):
-            start = time.perf_counter()
-            server = Virtuoso(scratch / "virtuoso", {"http://dbpedia.org": files}, buffers=340_000)
+            limit = 30 if arguments.live_like else 120
+            server = Virtuoso(scratch / "virtuoso", {"http://dbpedia.org": files}, buffers=340_000, time_limit=limit)
             url = stack.enter_context(server).url
-            print(f"Virtuoso loaded the same files in {time.perf_counter() - start:.0f} s.", flush=True)
 
-        index = open_graph(scratch / "index")
-        index.count_paths(sample)  # loads the compiled code
-        results = {"index": time_ours(index, truth)}
-        for state in ("cold", "warm"):
-            with open_graph(url, cache=scratch / "cache") as graph:
-                results[f"endpoint, {state} cache"] = time_ours(graph, truth)
-        # Last, so that it finds the server's buffers warm.
-        paper = results["the paper's client"] = time_paper(url, sample)
+        def time_endpoint(job: Counts) -> Result:
+            with open_graph(url, cache=tempfile.mkdtemp(dir=scratch)) as graph:
+                return time_ours(graph, job)
 
-    print(f"{'':22}{'pairs':>7}{'exact':>7}{'pairs/s':>11}{'× paper':>10}{'requests':>10}{'MB':>8}{'kB/pair':>9}")
-    for name, result in results.items():
-        print(
-            f"{name:22}{result.pairs:7,}{result.exact:7,}{result.rate:11,.1f}{result.rate / paper.rate:10,.1f}"
-            f"{result.requests:10,}{result.bytes / 1e6:8.1f}{result.bytes / 1e3 / result.pairs:9.0f}"
-        )
+        print(f"{'':20}{'pairs':>7}{'exact':>7}{'seconds':>9}{'pairs/s':>10}{'× paper':>9}{'requests':>10}{'MB':>8}")
+        index.count_paths(jobs[0])  # loads the compiled code
+        show("index", time_ours(index, truth))
+        time_endpoint(jobs[0])  # neither client pays for the server's first look at its disk
+        for job in jobs:
+            ours = time_endpoint(job)
+            paper = time_paper(url, sample_of(job, arguments.sample))  # second, so it finds the buffers warm
+            show("endpoint", ours, paper)
+            show("the paper's client", paper)
+        for _ in range(0 if arguments.endpoint else arguments.restarts):
+            server.kill()
+            server.start()
+            show("after a restart", time_endpoint(jobs[-1]))
+            print(f"The server has held at most {server.peak_gigabytes():.1f} GB.")
 
 
 if __name__ == "__main__":

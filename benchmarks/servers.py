@@ -49,6 +49,11 @@ class Server:
         self.process.kill()
         self.process.wait()
 
+    def peak_gigabytes(self) -> float:
+        """The most memory that the process has held. It needs Linux."""
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(status.partition("VmHWM:")[2].split()[0]) / 1e6
+
     def __enter__(self) -> Self:
         return self
 
@@ -61,7 +66,9 @@ class Virtuoso(Server):
 
     ready_sign = b"Server online"
 
-    def __init__(self, folder: Path, graphs: Graphs, row_cap: int = 10_000, buffers: int = 5_000) -> None:
+    def __init__(
+        self, folder: Path, graphs: Graphs, row_cap: int = 10_000, buffers: int = 5_000, time_limit: int = 120
+    ) -> None:
         super().__init__(folder)
         sql_port, http_port = free_ports(2)
         self.url = f"http://127.0.0.1:{http_port}/sparql"
@@ -81,7 +88,7 @@ class Virtuoso(Server):
                     "MaxDirtyBuffers": buffers * 3 // 4,
                 },
                 "HTTPServer": {"ServerPort": f"127.0.0.1:{http_port}", "ServerThreads": 12, "MaxClientConnections": 12},
-                "SPARQL": {"ResultSetMaxRows": row_cap, "MaxQueryExecutionTime": 120},
+                "SPARQL": {"ResultSetMaxRows": row_cap, "MaxQueryExecutionTime": time_limit},
             }
         )
         with (folder / "server.ini").open("w") as file:

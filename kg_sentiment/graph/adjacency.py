@@ -7,6 +7,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numba import njit
 
+from kg_sentiment.graph.waiting import results_of
+
 # A binary search pays when a row is this many times longer than the list of nodes sought in it.
 _SEARCH_RATIO = 16
 _MAX_THREADS = 8
@@ -83,7 +85,7 @@ def count_simple_paths(edges: SparseRows, usable: np.ndarray, pairs: np.ndarray,
     size = len(valid) // (2 * threads) + 1
     with ThreadPoolExecutor(threads) as pool:
         try:
-            list(pool.map(count_from, range(0, len(valid), size)))
+            results_of([pool.submit(count_from, start) for start in range(0, len(valid), size)])
         finally:
             stop[0] = 1
     counts[valid[order]] = found

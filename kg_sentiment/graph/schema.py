@@ -99,12 +99,8 @@ class GraphSchema:
             raise ValueError(f"[classes] has no key {min(unknown)!r}; choose from {', '.join(_CLASS_GROUPS)}")
         if not all(re.fullmatch("[a-z]+(-[a-z0-9]+)*", tag) for tag in schema.languages):
             raise ValueError("languages must hold tags in lower case, such as en-gb")
-        if re.search(
-            r'[\\"\x00-\x1f]|\(\?', schema.non_entity_pattern
-        ):  # Python, Polars and servers must read it alike
-            raise ValueError(
-                "non_entities may hold no backslash, quote, control character or (?...); write a full stop as [.]"
-            )
+        if re.search(r'[\\"]|[^ -~]|\(\?', schema.non_entity_pattern):  # Python, Polars and servers must read it alike
+            raise ValueError("non_entities must be ASCII, with no backslash, quote or (?...); write a full stop as [.]")
         re.compile(schema.non_entity_pattern)
         return schema
 

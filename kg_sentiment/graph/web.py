@@ -13,6 +13,7 @@ from yarl import URL
 
 from kg_sentiment import __version__
 from kg_sentiment.errors import SettingError
+from kg_sentiment.graph.waiting import results_of
 
 T = TypeVar("T")
 
@@ -69,7 +70,7 @@ def run_blocking(work: Coroutine[Any, Any, T]) -> T:
 
     with ThreadPoolExecutor(1) as thread:
         try:
-            return thread.submit(run).result()
+            return results_of([thread.submit(run)])[0]
         except KeyboardInterrupt:
             with suppress(RuntimeError):  # the loop has just closed
                 loop.call_soon_threadsafe(task.cancel)

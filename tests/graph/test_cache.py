@@ -1,3 +1,4 @@
+import re
 import sqlite3
 import subprocess
 import sys
@@ -23,6 +24,7 @@ def ask_everything(graph):
 
 def start_relations(pairs_file, url, out):
     command = ["-m", "kg_sentiment", "-q", "relations", pairs_file, "--graph", url, "--out", out]
+    command += ["--strategy", "neighbours"]  # it takes the most requests
     return subprocess.Popen([sys.executable, *command])
 
 
@@ -36,12 +38,21 @@ def test_a_warm_cache_needs_no_server(proxy_for):
     assert warm.summary()["cache_hits"] > 0
 
 
+def test_a_cached_absence_gives_its_date(oxigraph, run, tmp_path):
+    (tmp_path / "pairs.csv").write_text("source,target\nObama,Nobody\n")
+    fresh, cached = (run("relations", tmp_path / "pairs.csv", "--graph", oxigraph.url).stderr for _ in range(2))
+    assert "Nobody\n" in fresh
+    assert re.search(r"Nobody \(by answers cached on \d{4}-\d\d-\d\d; --refresh asks again\)", cached)
+    with closing(sqlite3.connect(tmp_path / "cache" / FILE_NAME)) as database:
+        assert database.execute("PRAGMA journal_mode").fetchone() == ("delete",)  # WAL fails on network disks
+
+
 def test_refresh_asks_again_once(oxigraph):
     open_graph(oxigraph.url).degrees([HUB])
     fresh = open_graph(oxigraph.url, refresh=True)
     fresh.degrees([HUB])
     fresh.degrees([HUB])
-    assert fresh.summary()["requests"] == 2  # with the ping
+    assert fresh.summary()["requests"] == 3  # with the ping and the survey
 
 
 @pytest.mark.parametrize("setting", [{"excluded": ["dbo:p0"]}, {"namespace": "dbo:"}, {"named_graph": world.COPY}])

@@ -79,12 +79,19 @@ def test_counts_match_networkx_despite_noise_and_a_repeated_graph(graph, max_len
 
 @pytest.mark.parametrize("server", ["virtuoso", "oxigraph"])
 @pytest.mark.parametrize(
-    ("strategy", "max_length", "step"), [("patterns", 3, 9), ("patterns", 4, 22), ("neighbours", 5, 9)]
+    ("strategy", "max_length", "step"),
+    [("patterns", 3, 9), ("patterns", 4, 22), ("neighbours", 5, 9), ("joins", 4, 22)],
 )
 def test_each_strategy_is_exact(request, server, strategy, max_length, step):
     pairs = PAIRS[-4::-step]
     graph = open_graph(request.getfixturevalue(server).url, strategy=strategy)
     assert graph.count_paths(pairs, max_length).exact == world.count_with_networkx(world.RELATIONS, pairs, max_length)
+
+
+@pytest.mark.parametrize("pair", [(OBAMA, DEMOCRATS), PAIRS[2], PAIRS[-4]])
+def test_a_pair_alone_is_exact(virtuoso, pair):
+    """Virtuoso compiles a query for one pair otherwise than one for several."""
+    assert open_graph(virtuoso.url).count_paths([pair]).exact == world.count_with_networkx(world.RELATIONS, [pair], 3)
 
 
 def test_ends_are_resolved_and_may_be_typed_loosely(graph):

@@ -11,8 +11,8 @@ import pytest
 from SPARQLWrapper import DIGEST, SPARQLWrapper
 
 from benchmarks.servers import free_ports
-from kg_sentiment.graph import BudgetError, UnansweredError, open_graph
-from kg_sentiment.graph.endpoint.address import Address, Limits
+from kg_sentiment.graph import BudgetError, UnansweredError, open_graph, web
+from kg_sentiment.graph.endpoint import address, fetching
 from kg_sentiment.graph.endpoint.replies import GarbledError, parse_reply
 from tests.graph import world
 from tests.graph.proxy import FAULTS, Reply
@@ -125,7 +125,7 @@ def test_a_refusal_is_not_repeated(proxy_for, reply, words):
 
 @pytest.mark.parametrize("header", [lambda: "1", lambda: formatdate(time.time() + 2, usegmt=True)])
 def test_retry_after_is_honoured(proxy_for, header):
-    proxy = proxy_for(once("?triples", lambda _: Reply(429, b"", {"Retry-After": header()})))
+    proxy = proxy_for(once("?incoming", lambda _: Reply(429, b"", {"Retry-After": header()})))
     open_graph(proxy.url).degrees([HUB])
     assert proxy.requests[-1].time - proxy.requests[-2].time >= 1
 
@@ -145,12 +145,79 @@ def test_rate_concurrency_and_headers(proxy_for):
     assert slow.requests[-1].form["timeout"] == ["0"]
 
 
-def test_the_dbpedia_preset_is_polite():
-    address = Address.of("dbpedia", None)
-    limits = Limits.for_address(address)
-    assert address.identity == "https://dbpedia.org/sparql http://dbpedia.org"
-    assert limits.rate <= 100 / 10
-    assert limits.concurrency <= 50 / 10
+@pytest.mark.parametrize("given", [lambda _: "dbpedia", lambda url: f"{url}/", SPARQLWrapper])
+def test_dbpedia_is_one_service_however_it_is_given(proxy_for, monkeypatch, given):
+    proxy = proxy_for(server="virtuoso")
+    monkeypatch.setattr(address, "DBPEDIA_URL", proxy.url)
+    monkeypatch.setattr(address, "DBPEDIA_GRAPH", world.MAIN)
+    graph = open_graph(given(proxy.url))
+    assert graph.count_paths([("Obama", "Democrats")]).exact.popitem()[1] == (1, 0, 0)  # not by dbp:office
+    summary = graph.summary()
+    assert (summary["identity"], summary["rate"], summary["concurrency"]) == (f"{proxy.url} {world.MAIN}", 10, 4)
+
+
+def test_the_wikidata_preset(proxy_for, monkeypatch, caplog):
+    proxy = proxy_for()
+    monkeypatch.setattr(address, "WIKIDATA_URL", proxy.url)
+    open_graph("wikidata")
+    assert "--contact" in caplog.text
+    graph = open_graph("wikidata", contact="me@example.org")
+    assert graph.labels([R + "Obama"]) == {R + "Obama": "Barack Obama"}
+    assert '"mul"' in proxy.requests[-1].query
+    assert "(me@example.org)" in proxy.requests[-1].headers["User-Agent"]
+    assert (graph.summary()["concurrency"], graph.view.follows("http://www.wikidata.org/prop/direct/P31")) == (1, False)
+
+
+@pytest.mark.parametrize("word", ["?length", "DISTINCT ?key ?neighbour"])
+def test_a_stalled_query_is_asked_in_another_shape(proxy_for, monkeypatch, word):
+    monkeypatch.setattr(fetching, "_DEADLINE_FACTOR", 0)
+    monkeypatch.setattr(fetching, "_MIN_DEADLINE_SECONDS", 2)
+    proxy = proxy_for(
+        lambda request, true: Reply(200, true.body, delay=60) if word in request.query else None, "virtuoso"
+    )
+    assert open_graph(proxy.url).count_paths(PAIRS[:1], 2).exact == {PAIRS[0]: world.expected(2)[PAIRS[0]]}
+    assert sum(word in request.query for request in proxy.requests) == 1
+
+
+def test_a_struggling_server_is_left_alone(proxy_for):
+    proxy = proxy_for(lambda request, _: Reply(504) if "?incoming" in request.query else None)
+    with pytest.raises(UnansweredError, match="504"):
+        open_graph(proxy.url).degrees([f"{R}Node_{number}" for number in range(10_000)])
+    assert sum("?incoming" in request.query for request in proxy.requests) < 15
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        b'{\n "exception": "Invalid SPARQL query: bad token",\n "query": "SELECT timed out", "status": "ERROR"\n}',
+        b"SPARQL-QUERY: queryStr=SELECT\njava.util.concurrent.ExecutionException: bad token\n\tat x",
+    ],
+)
+def test_a_servers_own_words_reach_the_user(proxy_for, body):
+    proxy = proxy_for(lambda request, _: Reply(400, body) if "?incoming" in request.query else None)
+    with pytest.raises(UnansweredError, match="bad token"):
+        open_graph(proxy.url).degrees([HUB])
+    assert sum("?incoming" in request.query for request in proxy.requests) == 1
+
+
+def test_the_urls_login_wins_over_netrc(proxy_for, monkeypatch, tmp_path):
+    (tmp_path / "netrc").write_text("machine 127.0.0.1 login other password secret\n")
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr(web, "is_loopback", lambda _: False)  # only another machine is looked up there
+    proxy = proxy_for()
+    assert open_graph(proxy.url.replace("//", "//me:hunter2@")).degrees([HUB]) == {HUB: 130}
+    assert proxy.requests[-1].headers["Authorization"] == f"Basic {b64encode(b'me:hunter2').decode()}"
+
+
+def test_an_announced_run_states_one_estimate(virtuoso, caplog):
+    graph = open_graph(virtuoso.url)
+    with caplog.at_level(logging.INFO, "kg_sentiment"):
+        graph.announce(spellings=2, pairs=3)
+        graph.candidates(["obama", "BHO"])
+        graph.count_paths(PAIRS[:3])
+    assert caplog.text.count("Estimated requests") == 1
+    assert "2 names and the paths of 3 pair(s)" in caplog.text
 
 
 def test_the_estimate_comes_first_and_the_budget_holds(proxy_for, caplog):
@@ -171,7 +238,7 @@ def test_the_estimate_comes_first_and_the_budget_holds(proxy_for, caplog):
 def test_a_move_within_the_host_keeps_the_query(proxy_for, status):
     proxy = proxy_for(lambda request, _: None if request.path == "/new" else Reply(status, b"", {"Location": "/new"}))
     assert open_graph(proxy.url).degrees([HUB]) == {HUB: 130}
-    assert [request.path for request in proxy.requests] == ["/sparql", "/new", "/new"]
+    assert [request.path for request in proxy.requests] == ["/sparql", "/new", "/new", "/new"]
 
 
 @pytest.mark.parametrize(("login", "host"), [("", "localhost"), ("me:hunter2@", "127.0.0.1")])

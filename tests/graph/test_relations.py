@@ -1,6 +1,11 @@
 """The `relations` command, and the planner behind it."""
 
 import csv
+import signal
+import subprocess
+import sys
+from functools import partial
+from itertools import combinations
 
 import pyoxigraph
 import pytest
@@ -79,6 +84,32 @@ def test_the_planner_lists_a_hub_only_when_many_pairs_share_it(proxy_for, monkey
 
     assert patterns_sent([(SPOKES[0], SPOKES[1])]) == 14
     assert patterns_sent([(one, other) for one in SPOKES[:8] for other in [*SPOKES[8:16], HUB, R + "League"]]) == 0
+
+
+def test_a_long_count_states_its_time_and_hears_ctrl_c(tmp_path):
+    clique = combinations([f"{R}n{number}" for number in range(400)], 2)
+    (tmp_path / "clique.nt").write_text(world.n_triples((one, world.DBO + "p", other) for one, other in clique))
+    (tmp_path / "pair.csv").write_text("source,target\nn0,n1\n")
+    words = [
+        "-m",
+        "kg_sentiment",
+        "relations",
+        tmp_path / "pair.csv",
+        "--graph",
+        tmp_path / "clique.nt",
+        "--max-length=6",
+    ]
+    # A shell starts its background jobs with Ctrl-C ignored, and children inherit that.
+    hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen([sys.executable, *words], stderr=subprocess.PIPE, text=True, preexec_fn=hear) as process:
+        try:
+            assert " h. Ctrl-C stops it" in process.stderr.readline()
+            with pytest.raises(subprocess.TimeoutExpired):
+                process.wait(2)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(60) == 1
+        finally:
+            process.kill()
 
 
 @pytest.mark.real_data

@@ -31,7 +31,7 @@ _NOTICE_FROM_REQUESTS = 20
 # A request is given up after this many times its estimate. Each stall doubles that, in case the server is just slow.
 _DEADLINE_FACTOR, _MIN_DEADLINE_SECONDS = 15, 15
 _MAX_CONSECUTIVE_STALLS = 8
-_MAX_OPTIONAL_FAILURES = 3
+_MAX_OPTIONAL_FAILURES = 4
 _BOUNDED_BATCH = 25
 
 
@@ -49,7 +49,7 @@ class Question:
         penalty: The halvings that are used up when the server finds the query too heavy.
         plan: Divides the keys into batches, in place of filling each in turn.
         bounded_query: Another shape, which is slower but bounds each key's cost, for when `query` proves too heavy.
-        is_optional: Whether there is another way to the answers, to which the keys of a failed batch are left.
+        is_optional: Whether there is another way to the answers, to which keys are left after a few failures.
         only_virtuoso: Whether to leave every key to that other way at any other server.
     """
 
@@ -200,6 +200,8 @@ class _Job:
         return keys
 
     async def _answer_batch(self, session: Session, keys: list[str]) -> None:
+        if self.question.is_optional and self.consecutive_failures >= _MAX_OPTIONAL_FAILURES:
+            return None
         if self.is_bounded and len(keys) > _BOUNDED_BATCH:
             return await self._answer_in_parts(session, keys, _BOUNDED_BATCH)
         try:
@@ -209,17 +211,13 @@ class _Job:
                 rows = await self._select(session, keys, WHOLE)
             self._save(keys, rows)
         except ReplyError as error:
-            is_too_long = isinstance(error, CutOffError) and error.rows > 1
-            if self.question.is_optional and not (is_too_long and len(keys) > 1):
+            if self.question.is_optional and not (isinstance(error, CutOffError) and error.rows > 1):
                 self.consecutive_failures += 1
-                if self.consecutive_failures >= _MAX_OPTIONAL_FAILURES:
-                    self.planned.clear()
-            elif len(keys) == 1:
+            if len(keys) > 1:
+                parts = 4 if isinstance(error, StalledError) else 2
+                await self._answer_in_parts(session, keys, math.ceil(len(keys) / parts))
+            elif not self.question.is_optional:
                 await self._give_up(session, keys[0], error)
-            else:
-                await self._answer_in_parts(
-                    session, keys, math.ceil(len(keys) / (4 if isinstance(error, StalledError) else 2))
-                )
 
     async def _answer_in_parts(self, session: Session, keys: list[str], size: int) -> None:
         for start in range(0, len(keys), size):

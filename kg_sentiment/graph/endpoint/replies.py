@@ -93,7 +93,7 @@ def _parse(text: str, columns: list[str]) -> list[Row]:
 def _failure(status: int, headers: Mapping[str, str], body: str) -> ReplyError:
     message = body.partition("SPARQL query:")[0].strip()  # Virtuoso echoes the query, with the user's words in it
     with suppress(ValueError, TypeError, StopIteration):  # so does QLever, in a JSON object beside its message
-        fields = json.loads(message)
+        fields = json.loads(body)
         message = " ".join(str(next(fields[key] for key in _MESSAGE_KEYS if key in fields)).split())
     if message.startswith("SPARQL-QUERY:"):  # and Blazegraph, before a stack trace
         message = "".join(re.findall(r"(?m)^(?:java|com|org)\.\S+(?:Exception|Error)\b.*", message)[:1])
