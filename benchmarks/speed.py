@@ -45,6 +45,7 @@ def jobs(posts: Path, index: str, out: Path) -> dict[str, tuple]:
             posts,
         ),
         "adapt, command": (*COMMAND, "adapt", posts, "--out", out / "adapted"),
+        "adapt with no teacher": (*COMMAND, "adapt", posts, "--teacher", "none", "--out", out / "untaught"),
         "adapt, Python": (*PYTHON, READ + "import kg_sentiment; kg_sentiment.LexiconAdapter().fit(posts)", posts),
         "adapt with the graph": (*COMMAND, "adapt", posts, "--graph", index, "--out", out / "linked"),
         "report": (*COMMAND, "report", posts, "--lexicon", out / "adapted", "--out", out / "frozen"),
@@ -53,18 +54,20 @@ def jobs(posts: Path, index: str, out: Path) -> dict[str, tuple]:
     }
 
 
-def timed(*command: object, runs: int = 1) -> tuple[float, float]:
-    """The least wall seconds of the runs, and the peak memory in MB."""
-    best = np.inf
-    for _ in range(runs):
-        start = time.perf_counter()
-        with subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
-            messages = process.stderr.read()
-            _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise SystemExit(f"{command} failed:\n{messages.decode()}")
-        best = min(best, time.perf_counter() - start)
-    return best, usage.ru_maxrss / 1024
+def timed(*command: object) -> tuple[float, float]:
+    """The wall seconds, and the peak memory in MB."""
+    start = time.perf_counter()
+    with subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+        messages = process.stderr.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"{command} failed:\n{messages.decode()}")
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def spread(values: np.ndarray, decimals: int) -> str:
+    """The median, and the range."""
+    return "{1:.{0}f} ({2:.{0}f} to {3:.{0}f})".format(decimals, np.median(values), min(values), max(values))
 
 
 def spliced(tweets: list[str], count: int) -> Iterator[str]:
@@ -90,13 +93,10 @@ def main() -> None:
     parser.add_argument("index")
     parser.add_argument("--sizes", nargs="+", default=["100", "10000", "real", "500000", "5000000"])
     parser.add_argument("--only", nargs="+", default=[""], help="the jobs whose names start so")
+    parser.add_argument("--rounds", type=int, default=3, help="in each, VADER and then every job run once")
     arguments = parser.parse_args()
-    for name, command in {
-        "import numpy": (*PYTHON, "import numpy"),
-        "--help": (*COMMAND, "--help"),
-        "import spacy": (*PYTHON, "import spacy"),
-    }.items():
-        print(f"{name:30}{timed(*command, runs=5)[0]:8.2f} s")
+    for name, command in {"Python's own start": (*PYTHON, "pass"), "--help": (*COMMAND, "--help")}.items():
+        print(f"{name:30}{spread(np.array([timed(*command)[0] for _ in range(5)]), 2)} s")
 
     vader_rate = np.nan
     for size in arguments.sizes:
@@ -104,17 +104,24 @@ def main() -> None:
             posts = Path(folder, "posts.txt")
             # In a process of its own, since a child's peak memory starts from its parent's.
             count = int(subprocess.check_output([sys.executable, __file__, "--write", posts, size]))
-            runs, is_large = (3 if count <= 10_000 else 1), count > MOST_ONE_BY_ONE
-            peer = count / vader_rate if is_large else timed(*PYTHON, VADER, posts, Path(folder, "v.csv"), runs=runs)[0]
-            vader_rate = count / peer
-            print(f"\n{count:,} posts ({size})\n{'VADER, scaled up' if is_large else 'VADER':30}{peer:8.2f} s")
-            for name, command in jobs(posts, arguments.index, Path(folder)).items():
-                is_unfit = (is_large and ("one by one" in name or "spaCy" in name)) or (
-                    name == "induce" and count < 10_000
-                )
-                if name.startswith(tuple(arguments.only)) and not is_unfit:
-                    seconds, memory = timed(*command, runs=3 if name == "score, command" and not is_large else runs)
-                    print(f"{name:30}{seconds:8.2f} s{peer / seconds:8.1f}× VADER{memory:8.0f} MB", flush=True)
+            is_large = count > MOST_ONE_BY_ONE
+            chosen = {
+                name: command
+                for name, command in jobs(posts, arguments.index, Path(folder)).items()
+                if name.startswith(tuple(arguments.only))
+                and not (is_large and ("one by one" in name or "spaCy" in name))
+                and not (name == "induce" and count < 10_000)
+            }
+            rounds = []
+            for _ in range(arguments.rounds):
+                vader = (count / vader_rate, 0.0) if is_large else timed(*PYTHON, VADER, posts, Path(folder, "v.csv"))
+                rounds.append([vader, *(timed(*command) for command in chosen.values())])
+            seconds, memory = np.array(rounds).T
+            vader_rate = count / np.median(seconds[0])
+            print(f"\n{count:,} posts ({size}): seconds, times VADER's speed in the same round, and memory")
+            for row, name in enumerate(["VADER, scaled up" if is_large else "VADER", *chosen]):
+                figures = f"{spread(seconds[row], 2):28}{spread(seconds[0] / seconds[row], 1):24}"
+                print(f"{name:30}{figures}{memory[row].max():6.0f} MB", flush=True)
 
 
 if __name__ == "__main__":
