@@ -1,17 +1,24 @@
 """The main job, from files of posts to an output folder: link, adapt, score and report."""
 
-import numpy as np
+import logging
 
+import numpy as np
+import polars as pl
+
+from kg_sentiment.adapt.links import link_for
 from kg_sentiment.adapt.options import Options
 from kg_sentiment.adapt.pipeline import adapt
 from kg_sentiment.lexicon import Lexicon
 from kg_sentiment.linking import Linker
+from kg_sentiment.linking.entities import NAME, TOPIC
 from kg_sentiment.output_folder import OutputFolder
 from kg_sentiment.report import Report
 from kg_sentiment.runs import layout
 from kg_sentiment.runs.analysis import Analysis, Subject
 from kg_sentiment.runs.run import Run
 from kg_sentiment.stream import Stream
+
+logger = logging.getLogger(__name__)
 
 
 def run_job(
@@ -20,9 +27,18 @@ def run_job(
 ) -> Analysis:  # fmt: skip
     """Write all the outputs or none. The caller checks the links for completeness, once the folder is written."""
     stream = stream.in_language(prior.language)
-    links = linker.link_corpus(stream, options.max_length if options.counts_paths else None) if linker else None
+    links = link_for(stream, linker, options)
     adaptation = adapt(stream, prior, options, links, labels)
     with folder.replacing() as staged:
         analysis = Run(staged).save(stream, adaptation, subject, folder.names)
         Report(analysis).save(staged / layout.REPORT)
+    if linker and analysis.mentions is not None:
+        _log_unlinked_share(analysis.mentions["iri"])
     return analysis
+
+
+def _log_unlinked_share(iris: pl.Series) -> None:
+    iris = iris.cast(pl.String)
+    if len(names := iris.filter(~iris.str.starts_with(TOPIC))):
+        share = names.str.starts_with(NAME).sum() / len(names)
+        logger.info(f"{share:.0%} of the mentions of names found no link. {layout.UNLINKED} lists the commonest.")

@@ -16,7 +16,11 @@ if TYPE_CHECKING:
 # Keyed by the parameters of `Linker`.
 _OPTIONS = {
     "targets": click.option(
-        "--targets", metavar="FILE", help="Names to pin, forbid or track: a table with the columns name and target."
+        "--targets",
+        metavar="FILE",
+        multiple=True,
+        type=click.Path(path_type=Path),
+        help="Names to pin, forbid or track: a table with the columns name and target. May be repeated.",
     ),
     "ner": click.option("--ner", metavar="MODEL", help="A spaCy model whose entities count as further evidence."),
     "spotlight": click.option(
@@ -46,7 +50,7 @@ def link_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
     @functools.wraps(command)
     def with_choice(**arguments: Any) -> Any:
-        settings = {name: value for name in _OPTIONS if (value := arguments.pop(name)) is not None}
+        settings = {name: value for name in _OPTIONS if (value := arguments.pop(name)) not in (None, ())}
         return command(link_choice=LinkChoice(settings), **arguments)
 
     for option in reversed(_OPTIONS.values()):

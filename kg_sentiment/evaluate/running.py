@@ -8,6 +8,7 @@ import numpy as np
 from scipy import stats
 
 from kg_sentiment.adapt.labels import check_alignment
+from kg_sentiment.adapt.links import link_for
 from kg_sentiment.adapt.options import Options
 from kg_sentiment.errors import InputError, SettingError
 from kg_sentiment.evaluate.cross_fitting import LabelLearner
@@ -80,8 +81,7 @@ def evaluate(
 
     stream = tokenised(texts, systems[0].lexicon.language)
     linker = linker or (None if graph is None else Linker(graph))
-    counts_paths = any(system.options.counts_paths for system in systems)
-    links = linker.link_corpus(stream, max_length if counts_paths else None) if linker else None
+    links = link_for(stream, linker, *(system.options for system in systems)) if linker else None
     if links:
         links.require_complete()
     adapted = {system.name: system.adapted(stream, links) for system in systems}

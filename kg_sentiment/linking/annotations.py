@@ -7,15 +7,14 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from kg_sentiment.graph import classify_closure
-from kg_sentiment.linking.corpus import LinkedCorpus
+from kg_sentiment.graph import Graph, classify_closure
 from kg_sentiment.linking.counting import sendable
-from kg_sentiment.linking.entities import describe
-from kg_sentiment.linking.mentions import Matcher, Matches
-from kg_sentiment.linking.names import LINK_COLUMNS, names_of
-from kg_sentiment.linking.spans import longest_first, name_keys
+from kg_sentiment.linking.entities import DECISION_COLUMNS, describe
+from kg_sentiment.linking.mentions import Matcher, Matches, longest_matches
+from kg_sentiment.linking.resolving import Resolution
+from kg_sentiment.linking.spans import name_keys
 from kg_sentiment.linking.words import is_common_noun
-from kg_sentiment.text import Corpus, Token
+from kg_sentiment.text import Corpus, Language, Token, tokenize
 from kg_sentiment.text.scanner import IN_HASHTAG
 
 
@@ -45,19 +44,14 @@ class AnnotationMatcher:
         firsts = tokens[np.searchsorted(places | corpus.ends[whole], posts << 32 | starts, "right")]
         stops = tokens[np.searchsorted(places | corpus.starts[whole], posts << 32 | ends)]
         is_usable = (firsts < stops) & (np.append(corpus.kinds, Token.URL)[firsts] != Token.URL)
-
-        annotated = (column[is_usable] for column in (firsts, stops, entities, table[:, 4]))
-        both = Matches(*map(np.concatenate, zip(self.targets.matches(corpus), annotated, strict=True)))
-        order = np.lexsort((-both.confidences, both.ends, both.firsts))
-        order = order[longest_first(both.firsts[order].astype(np.int32), both.ends[order].astype(np.int32))]
-        return Matches(*(column[order] for column in both))
+        both = self.targets.matches(corpus).joined(Matches(firsts, stops, entities, table[:, 4]).take(is_usable))
+        return longest_matches(both, both.confidences)
 
 
 def with_annotations(
-    targets: LinkedCorpus, names: pl.DataFrame, annotations: Mapping[str, Sequence[Annotation]]
-) -> LinkedCorpus:
+    targets: Resolution, annotations: Mapping[str, Sequence[Annotation]], graph: Graph | None, language: Language
+) -> Resolution:
     """Types come from the graph where it holds the entity, else from the service."""
-    graph, language = targets.graph, targets.names.language
     stated = {annotation.iri: annotation.types for found in annotations.values() for annotation in found}
     held = graph.identify(sorted(stated)) if graph else {}
     entities = list(targets.entities)
@@ -75,13 +69,10 @@ def with_annotations(
         for text, found in annotations.items()
         if found
     }
-    linked = {text[start:end].lower(): (entities[n], p) for text, found in spans.items() for start, end, n, p in found}
-    rows = [
-        (key, e.iri, p, e.is_name)
-        for key, (e, p) in zip(name_keys(list(linked), language).tolist(), linked.values(), strict=True)
-    ]
-    found = names_of(names, pl.DataFrame(rows, LINK_COLUMNS, orient="row").unique("key", keep="last"), language)
-    is_linked = pl.col("name").str.to_lowercase().str.strip_chars_start("@#").is_in(sorted(linked))
-    return LinkedCorpus(
-        entities, AnnotationMatcher(targets.matcher, spans), targets.unlinked.filter(~is_linked), found, graph
+    linked = {text[start:end]: (entities[n].iri, p) for text, found in spans.items() for start, end, n, p in found}
+    keys = name_keys(tokenize(list(linked), language)).tolist()
+    decisions = pl.DataFrame(
+        [(key, *link) for key, link in zip(keys, linked.values(), strict=True)], DECISION_COLUMNS, orient="row"
     )
+    decisions = pl.concat([decisions, targets.decisions]).unique("key", keep="last")
+    return Resolution(entities, AnnotationMatcher(targets.matcher, spans), decisions)

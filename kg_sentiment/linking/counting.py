@@ -14,10 +14,12 @@ from kg_sentiment.linking.spans import SHAPE_BITS, Shape, Spans, cues_of, longes
 from kg_sentiment.linking.surface_forms import SurfaceForms
 from kg_sentiment.linking.words import Cue
 from kg_sentiment.text import Corpus, Language, Token, tokenize
+from kg_sentiment.text.compiled import text_keys
+from kg_sentiment.text.privacy import mask_private
 from kg_sentiment.text.scanner import CAPITALISED, IN_HASHTAG
 
 NEIGHBOURS = 2  # how many names to each side of a mention are its context
-CUE_COLUMNS = {cue: f"after_{cue.name.lower()}" for cue in Cue if cue}
+CUE_COLUMNS = {cue: f"after_{cue.name.lower()}" for cue in Cue if cue not in (Cue.NONE, Cue.SOURCE)}
 _BUCKET_BITS, _HASH_MULTIPLIER = 19, np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -45,6 +47,8 @@ def count_mentions(corpus: Corpus, ner: str | None = None, keeps_texts: bool = F
     flags = {"recognised": recognised(ner, corpus.texts, *places)} | {
         name: cues == cue for cue, name in CUE_COLUMNS.items()
     }
+    is_possessive = np.append((corpus.vocabulary.keys == text_keys(["'s"])[0])[corpus.ids], False)
+    flags["possessives"] = is_possessive[spans.ends]
     uses = pl.DataFrame(flags | {"use": forms.keys() + spans.case_flags}).with_row_index().group_by("use")
     counted = uses.agg(pl.first("index"), pl.col(list(flags)).sum(), count=pl.len())
     examples = counted.drop_in_place("index").to_numpy()
@@ -75,8 +79,8 @@ def bigram_buckets(corpus: Corpus, is_chosen: np.ndarray) -> tuple[np.ndarray, n
 
 
 def sendable(text: str) -> str:
-    """The text with "?" for each half of a surrogate pair, which UTF-8 cannot hold."""
-    return text.encode(errors="replace").decode()
+    """The text without what is private, and with "?" for half a surrogate pair, which UTF-8 cannot hold."""
+    return mask_private(text).encode(errors="replace").decode()
 
 
 def near_pairs(posts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,17 +1,21 @@
-"""What a name can stand for: an entity of the graph, or a topic of the user's."""
+"""What a name can stand for: an entity of the graph, a topic of the user's, or just itself."""
 
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 from urllib.parse import unquote
 
+import polars as pl
+
 from kg_sentiment.graph import Classifier, Graph, local_name
 from kg_sentiment.linking.words import is_common_noun
 
-TOPIC = "topic:"
+TOPIC, NAME = "topic:", "name:"
+# What each linked name stands for in a corpus as a whole. A forbidden name has no IRI.
+DECISION_COLUMNS = {"key": pl.UInt64, "iri": pl.String, "confidence": pl.Float64}
 
 
 class Entity(NamedTuple):
-    iri: str  # for a topic of the user's: "topic:" and its name
+    iri: str  # or `TOPIC` or `NAME`, and the label
     label: str
     types: tuple[str, ...] = ()  # the IRIs of its stated classes that fit together
     subtypes: tuple[str, ...] = ()  # the most specific of those

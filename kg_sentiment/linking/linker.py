@@ -1,24 +1,32 @@
 """The linker: count the names of the corpus, ask the graph once, then find the mentions chunk by chunk."""
 
+import math
 import os
 from functools import partial
 from typing import Any
+
+import numpy as np
 
 from kg_sentiment.errors import SettingError
 from kg_sentiment.graph import open_graph
 from kg_sentiment.linking.annotations import with_annotations
 from kg_sentiment.linking.corpus import LinkedCorpus
 from kg_sentiment.linking.counting import MentionCounts, count_mentions, merge_counts
+from kg_sentiment.linking.mentions import Overlay
 from kg_sentiment.linking.model import fitted_model
-from kg_sentiment.linking.names import judged_names
+from kg_sentiment.linking.names import judged_names, names_of
 from kg_sentiment.linking.ner import load_model
 from kg_sentiment.linking.records import mention_records
 from kg_sentiment.linking.resolving import resolve_names
+from kg_sentiment.linking.statistics import MOST_NAMES
 from kg_sentiment.linking.targets import TargetSource, read_targets
+from kg_sentiment.linking.unlinked import as_entities, as_targets, unlinked_names
 from kg_sentiment.stream import Chunk, Stream
-from kg_sentiment.text import Posts, in_chunks
+from kg_sentiment.text import Posts, as_texts, in_chunks, tokenize
 
 MIN_CONFIDENCE = 0.3
+_WHOLLY_COUNTED_POSTS = 50_000
+_SPELLINGS_OF_A_NAME = 4  # roughly, for the estimate that an endpoint states
 
 
 class Linker:
@@ -26,7 +34,7 @@ class Linker:
 
     Args:
         graph: A `Graph`, or anything that `open_graph` takes. It may be None.
-        targets: A targets file, a mapping of names to targets, or a list of names.
+        targets: A targets file, a mapping of names to targets, or a list of names and `Path`s of such files.
         ner: The name or folder of a spaCy model, whose entities count as further evidence.
         spotlight: The URL of a DBpedia Spotlight service, which is then sent every post and does the linking.
         cache: The folder for Spotlight's answers.
@@ -66,28 +74,45 @@ class Linker:
 
             self._service = Spotlight(spotlight, min_confidence, cache)
 
-    def link_corpus(self, stream: Stream, max_length: int | None = None) -> LinkedCorpus:
+    def link_corpus(
+        self, stream: Stream, max_length: int | None = None, *, max_pairs: int | None = None, only_linked: bool = False
+    ) -> LinkedCorpus:
         """Decide what the names of a corpus stand for. This is the only step that asks the graph.
 
-        With a `max_length`, also count the paths up to that length between the entities that share a post.
+        Args:
+            max_length: Also count the paths up to this length between the entities that share a post.
+            max_pairs: Count them only for so many of the pairs: those that share the most posts.
+            only_linked: Make no entities of the frequent names that have no link.
         """
-        service = self._service
-        parts = stream.map(partial(_count_chunk, self.ner, service is not None), "Finding names")
-        counts = merge_counts(parts)
-        names = judged_names(counts, self.graph if service is None else None)
-        links, _ = resolve_names(
-            counts, names, self.graph, self.targets, fitted_model(), self.min_confidence, service is None
+        graph, service = self.graph, self._service
+        count = partial(_count_chunk, self.ner, service is not None) if graph or service else _count_sample
+        counts = merge_counts(stream.map(count, "Finding names"))
+        if graph:
+            spellings = _SPELLINGS_OF_A_NAME * min(counts.uses.rows()["key"].n_unique(), MOST_NAMES)
+            pairs = min(len(counts.pairs.total()), max_pairs or math.inf) if max_length else 0
+            graph.announce(0 if service else spellings, int(pairs), max_length or 1)
+            graph.prepare_for_names(counts.language.tag)
+        table = judged_names(counts, None if service else graph)
+        found = resolve_names(
+            counts, table.clear() if service else table, graph, self.targets, fitted_model(), self.min_confidence
         )
         if service is not None:
-            links = with_annotations(links, names, service.annotate(counts.texts.total()["text"].sort().to_list()))
-        return links if max_length is None else links.with_paths(stream, max_length)
+            annotations = service.annotate(counts.texts.total()["text"].sort().to_list())
+            found = with_annotations(found, annotations, graph, counts.language)
+        entities, matcher, decisions = found
+        names, unlinked = names_of(table, counts.language, decisions, entities), unlinked_names(table, decisions)
+        if not only_linked:
+            own, lower = as_entities(unlinked, names, entities)
+            entities, matcher = entities + own, Overlay(matcher, lower) if self._has_sources else lower
+        links = LinkedCorpus(entities, matcher, as_targets(unlinked), names, graph)
+        return links if max_length is None else links.with_paths(stream, max_length, max_pairs)
 
     def link(self, posts: Posts) -> list[list[dict[str, Any]]]:
         """Each post's mentions: `start` and `end` in code points, `iri`, `types` and `confidence`."""
         self.require_sources()
         chunks = list(map(Chunk, in_chunks(posts)))  # kept, so that the posts are tokenised once
         stream = Stream("the input", lambda: iter(chunks))
-        links = self.link_corpus(stream)
+        links = self.link_corpus(stream, only_linked=True)
         found = stream.map(lambda chunk: mention_records(links, chunk.corpus), "Linking")
         return [mentions for chunk in found for mentions in chunk]
 
@@ -99,3 +124,13 @@ class Linker:
 
 def _count_chunk(ner: str | None, keeps_texts: bool, chunk: Chunk) -> MentionCounts:
     return count_mentions(chunk.corpus, ner, keeps_texts)
+
+
+def _count_sample(chunk: Chunk) -> MentionCounts:
+    """With nothing to look up, only frequent names matter. So of the n-th batch of posts, every n-th is counted."""
+    rows = chunk.first_row + np.arange(len(chunk.texts))
+    places = np.flatnonzero(rows % (rows // _WHOLLY_COUNTED_POSTS + 1) == 0)
+    if len(places) == len(rows):
+        return count_mentions(chunk.corpus)
+    texts = as_texts(chunk.texts)
+    return count_mentions(tokenize([texts[place] for place in places], chunk.language))

@@ -4,7 +4,7 @@ Names must not score. If "United" learnt to be negative, and were then used to m
 answer would be circular. But a false name silences a real opinion, so everyday words need more proof than others.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,8 +12,9 @@ import polars as pl
 
 from kg_sentiment.graph import Graph
 from kg_sentiment.linking.counting import MentionCounts, count_mentions, merge_counts
+from kg_sentiment.linking.entities import DECISION_COLUMNS, Entity
 from kg_sentiment.linking.statistics import name_statistics
-from kg_sentiment.linking.words import PLAIN_BELOW
+from kg_sentiment.linking.words import NAME_WORD_SHARE, PLAIN_BELOW
 from kg_sentiment.text import Corpus, Language, tokenize
 
 LEAST_USES = 3
@@ -22,10 +23,8 @@ _MOST_AS_PREDICATE, _LEAST_WITHIN_SENTENCE = 0.1, 0.2  # shares of a name's uses
 _COMMON_HANDLE_SHARE, _COMMON_HANDLE_USES = 0.01, 10  # a handle in so many posts makes its word a name
 _UNCASED_CORPUS, _CAPITALISED_NOUNS = 0.01, 0.35  # shares of capitals beyond which they say nothing, as in German
 _SURE, _VERY_SURE = 0.5, 0.7  # confidences of a link
-_NAME_WORD_SHARE = 0.5  # the language capitalises such a word more often than not
 _CHANCE_ZIPF = 1.5  # a phrase whose words meet by chance less often than this is a name in lower case too
 _SHORTEST_TAG_PART = 5  # letters: a shorter name may start or end a hashtag by chance
-LINK_COLUMNS = {"key": pl.UInt64, "iri": pl.String, "confidence": pl.Float64, "is_name": pl.Boolean}
 
 
 @dataclass(frozen=True)
@@ -72,7 +71,7 @@ def detect_names(corpora: Iterable[Corpus]) -> Names:
     [True, False]
     """
     counts = merge_counts(map(count_mentions, corpora))
-    return names_of(judged_names(counts), pl.DataFrame(schema=LINK_COLUMNS), counts.language)
+    return names_of(judged_names(counts), counts.language)
 
 
 def judged_names(counts: MentionCounts, graph: Graph | None = None) -> pl.DataFrame:
@@ -86,10 +85,10 @@ def judged_names(counts: MentionCounts, graph: Graph | None = None) -> pl.DataFr
         .otherwise(pl.col("capitals") - pl.col("acronyms"))
     )
     informative = pl.col("capitals") - pl.col("acronyms") + pl.col("small")
-    is_prose = ~pl.col("is_sign") & ~pl.col("written").str.starts_with("$")
+    is_prose = ~pl.col("is_sign")
     corpus_share = pl.col("capitals").filter(is_word).sum() / informative.filter(is_word & is_prose).sum()
     is_cased = corpus_share > _UNCASED_CORPUS
-    if not names["is_listed"].any():  # only the corpus can show whether its language keeps capitals for names
+    if not counts.language.words:  # only the corpus can show whether its language keeps capitals for names
         is_cased &= corpus_share < _CAPITALISED_NOUNS
 
     is_capitalised = (
@@ -107,7 +106,7 @@ def judged_names(counts: MentionCounts, graph: Graph | None = None) -> pl.DataFr
     is_capitalised &= is_cased & ~has_habit & ~(~is_word & (pl.col("first_share") < PLAIN_BELOW) & mostly_opens)
 
     is_common = count >= max(_COMMON_HANDLE_SHARE * counts.posts, _COMMON_HANDLE_USES)
-    handles = pl.col("squashed").filter(pl.col("written").str.starts_with("@") & is_common).implode()
+    handles = pl.col("squashed").filter(pl.col("is_handle") & is_common).implode()
     is_account = (
         pl.col("squashed").is_in(handles) & ~pl.col("is_filler") & (~is_plain | (capitals > PLAIN_BELOW * informative))
     )
@@ -126,15 +125,19 @@ def judged_names(counts: MentionCounts, graph: Graph | None = None) -> pl.DataFr
     )
 
 
-def names_of(names: pl.DataFrame, links: pl.DataFrame, language: Language) -> Names:
-    """Join the corpus's verdicts to the links (`LINK_COLUMNS`). A link to a thing, such as "Cancer", is no name."""
+def names_of(
+    names: pl.DataFrame, language: Language, decisions: pl.DataFrame | None = None, entities: Sequence[Entity] = ()
+) -> Names:
+    """Join the corpus's verdicts to the links. A link to a thing, such as "Cancer", is no name."""
     confidence, is_word = pl.col("confidence"), pl.col("words") == 1
+    links = pl.DataFrame(schema=DECISION_COLUMNS) if decisions is None else decisions.drop_nulls()
+    links = links.with_columns(is_name=pl.col("iri").is_in([entity.iri for entity in entities if entity.is_name]))
     rows = names.join(links.filter(confidence >= _SURE), "key", "left").filter(pl.col("is_name").ne_missing(False))
     is_linked, is_very_sure = pl.col("iri").is_not_null(), confidence.fill_null(0) >= _VERY_SURE
     has_capitals = pl.col("written").str.contains(r"\p{Lu}")
     # A word that the language's list lacks may be a rare opinion: "Displeased" is also a record label.
     is_proven = is_very_sure & has_capitals & (~is_word | (pl.col("count") > 1))
-    has_name_word = (pl.col("most_share") >= _NAME_WORD_SHARE) & (pl.col("is_listed") | is_proven)
+    has_name_word = (pl.col("most_share") >= NAME_WORD_SHARE) & (pl.col("is_listed") | is_proven)
     is_phrase = ~is_word & (pl.col("is_proper") | (is_very_sure & (has_capitals | pl.col("is_sign"))))
     is_unlikely = (pl.col("chance_zipf") < _CHANCE_ZIPF) & (pl.col("capitals") > pl.col("small"))
     in_any_case = (
@@ -151,5 +154,5 @@ def names_of(names: pl.DataFrame, links: pl.DataFrame, language: Language) -> Na
     named = rows.filter(pl.col("name").is_not_null())
     parts = rows.filter(in_any_case | is_phrase | pl.col("is_account"))["squashed"]
     doubtful = rows.filter(pl.col("is_doubtful") | pl.col("is_acronym"))["lower_text"]
-    spellings = named.filter(~pl.col("name").str.starts_with("@")).select("name", "iri", uses="count").sort("name")
+    spellings = named.filter(~pl.col("name").str.contains("^[@$]")).select("name", "iri", uses="count").sort("name")
     return Names(spellings, frozenset(doubtful), frozenset(parts), language)

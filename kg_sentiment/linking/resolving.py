@@ -1,4 +1,7 @@
-"""The second step: from the counts and the graph's answers to a `NameMatcher`."""
+"""The second step: from the counts, the graph's answers and the user's targets to what each name stands for."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -6,125 +9,105 @@ import polars as pl
 from kg_sentiment.counts import Counts
 from kg_sentiment.graph import Graph
 from kg_sentiment.linking.candidates import CandidateGenerator
-from kg_sentiment.linking.corpus import LinkedCorpus
 from kg_sentiment.linking.counting import MentionCounts
-from kg_sentiment.linking.entities import describe
-from kg_sentiment.linking.matching import NameMatcher, tie_codes
-from kg_sentiment.linking.mentions import FORBIDDEN
-from kg_sentiment.linking.model import CERTAIN, IMPOSSIBLE, Model, usual_confidences
-from kg_sentiment.linking.names import LINK_COLUMNS, names_of
-from kg_sentiment.linking.spans import Shape, prefix_keys
-from kg_sentiment.linking.statistics import used_shapes
-from kg_sentiment.linking.targets import FORBID, Target, identify_targets, topic_id
+from kg_sentiment.linking.entities import DECISION_COLUMNS, TOPIC, Entity, describe
+from kg_sentiment.linking.matching import OPTION_COLUMNS, NameMatcher
+from kg_sentiment.linking.mentions import FORBIDDEN, Matcher, Overlay
+from kg_sentiment.linking.model import CERTAIN, IMPOSSIBLE, Model
+from kg_sentiment.linking.patterns import PatternMatcher
+from kg_sentiment.linking.spans import Shape, name_keys
+from kg_sentiment.linking.statistics import SHAPE_COLUMNS
+from kg_sentiment.linking.targets import Target, identify_targets
 from kg_sentiment.text import tokenize
-from kg_sentiment.text.compiled import key_table
 
-_MOST_UNLINKED, _LEAST_UNLINKED_USES = 50, 3
-_OPTION_COLUMNS = {"key": pl.UInt64, "written": pl.String, "iri": pl.String, "confidence": pl.Float64}
-_TIE_COLUMNS = {"iri": pl.String, "other": pl.String}
+
+class Resolution(NamedTuple):
+    entities: list[Entity]
+    matcher: Matcher
+    decisions: pl.DataFrame  # `DECISION_COLUMNS`
+
+
+def candidates_of(
+    counts: MentionCounts, names: pl.DataFrame, graph: Graph, model: Model, pinned: dict[int, str]
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """See `CandidateGenerator.generate`."""
+    keys = names["key"].implode()
+    pairs = counts.pairs.rows().filter(pl.col("left").is_in(keys), pl.col("right").is_in(keys))
+    pairs = Counts.of(pairs, "left", "right").total()
+    return CandidateGenerator(graph, model, counts.language, names, pairs, pinned).generate()
 
 
 def resolve_names(
     counts: MentionCounts,
     names: pl.DataFrame,
     graph: Graph | None,
-    targets: list[Target],
+    targets: Sequence[Target],
     model: Model,
     min_confidence: float,
-    look_up: bool = True,
-) -> tuple[LinkedCorpus, pl.DataFrame]:
-    """The table, and the evidence for each of its options that is no target. Without `look_up`, it has only targets."""
-    ids, held = identify_targets(targets, graph)
-    rows, ties = pl.DataFrame(schema=_OPTION_COLUMNS), pl.DataFrame(schema=_TIE_COLUMNS)
-    logits = np.empty((0, len(Shape)))
-    decided = pl.Series([row.key for row in targets if row.target], dtype=pl.UInt64).implode()
-    if graph and look_up:
-        undecided = names.filter(~pl.col("key").is_in(decided))
-        asked = undecided["key"].implode()
-        pairs = counts.pairs.rows().filter(pl.col("left").is_in(asked), pl.col("right").is_in(asked))
-        rows, ties = CandidateGenerator(graph, model, undecided, counts.language).generate(
-            Counts.of(pairs, "left", "right").total(), _pinned_uses(names, targets, ids, held)
-        )
-        logits = model.logits(rows)
+) -> Resolution:
+    """Link the `names` to the graph, but where the targets decide. With no names, only the targets are linked."""
+    language = counts.language
+    pins = pl.DataFrame(
+        targets,
+        {"written": pl.String, "target": pl.String, "needs_capitals": pl.Boolean, "typed": pl.String},
+        orient="row",
+    )
+    iris, held = identify_targets(targets, graph)
+    pins = pins.with_columns(
+        key=name_keys(tokenize(pins["written"], language)),
+        iri=pl.Series(iris, dtype=pl.String),
+        has_stem=pl.Series([row.has_stem for row in targets], dtype=pl.Boolean),
+        family=pl.lit(None, pl.String),
+        confidence=1.0,
+    )
+    rows, logits = pl.DataFrame(schema=OPTION_COLUMNS | DECISION_COLUMNS), np.empty((0, len(Shape)))
+    ties = pl.DataFrame(schema={"iri": pl.String, "other": pl.String})
+    if graph and len(names):
+        given, is_held = pins.drop_nulls("target"), pl.col("iri").is_in(list(held)).fill_null(False)
+        pinned = dict(given.filter(is_held).select("key", "iri").iter_rows())
+        rows, ties = candidates_of(counts, names.join(given.filter(~is_held), "key", "anti"), graph, model, pinned)
+        logits = model.settled_logits(rows)
         is_kept = _could_matter(rows, logits, model, min_confidence)
-        rows, logits = rows.with_columns(confidence=usual_confidences(model, rows)).filter(is_kept), logits[is_kept]
+        rows, logits = rows.filter(is_kept), logits[is_kept]
+        held.update(rows["iri"])
 
-    linked = rows.filter(pl.col("confidence") >= min_confidence)
-    pins, pin_logits = _pins(targets, ids, linked)
+    decisions = rows.select(list(DECISION_COLUMNS)).filter(pl.col("confidence") >= min_confidence)
+    decisions = decisions.sort("confidence", "iri").unique("key", keep="last")
+    tracked = pins.filter(pl.col("target").is_null(), pl.col("written") == pl.col("typed")).select("key", "typed")
+    linked = dict(tracked.join(decisions, "key").select("typed", "iri").iter_rows())
+    pins = pins.with_columns(
+        iri=pl.when(pl.col("target").is_null())
+        .then(pl.col("typed").replace_strict(linked, default=pl.col("iri"), return_dtype=pl.String))
+        .otherwise("iri")
+    )
+    stems, pins = (
+        pins.filter("has_stem"),
+        pins.filter(~pl.col("has_stem")).unique("key", keep="first", maintain_order=True),
+    )
+    pin_logits = np.full((len(pins), len(Shape)), CERTAIN)
+    pin_logits[pins["needs_capitals"].to_numpy(), : Shape.MIXED] = IMPOSSIBLE
+
     is_free = ~rows["key"].is_in(pins["key"].implode()).to_numpy()
-    all_options = pl.concat([rows.filter(is_free).select(pins.columns), pins])
-    logits = np.concatenate([logits[is_free], pin_logits])
-    order = np.argsort(all_options["key"].to_numpy(), kind="stable")
-    all_options, logits = all_options[order], logits[order]
-
-    iris = all_options["iri"].drop_nulls().unique().sort().to_list()
-    numbers = {iri: number for number, iri in enumerate(iris)}
-    ties = ties.select(pl.all().replace_strict(numbers, default=None, return_dtype=pl.Int32)).drop_nulls()
-    keys, firsts = np.unique(all_options["key"].to_numpy(), return_index=True)
-    prefixes = np.union1d(keys, prefix_keys(tokenize(all_options["written"].gather(firsts).to_list(), counts.language)))
-    matcher = NameMatcher(
-        prefixes=key_table(prefixes),
-        is_whole=np.isin(prefixes, keys),
-        keys=keys,
-        bounds=np.append(firsts, len(all_options)),
-        option_entities=all_options["iri"].replace_strict(numbers, default=FORBIDDEN, return_dtype=pl.Int32).to_numpy(),
-        logits=logits,
-        context_weights=model.context,
-        ties=np.sort(tie_codes(ties["iri"].to_numpy(), ties["other"].to_numpy())),
-        min_confidence=min_confidence,
-    )
-    entities = describe(iris, graph, held.union(rows["iri"].to_list()))
-    unlinked = unlinked_names(names, pl.concat([linked["key"], pins["key"]]))
-    best = pl.concat([linked.select("key", "iri", "confidence"), pins.select("key", "iri", confidence=1.0)])
-    best = best.sort("confidence", "iri").unique("key", keep="last").drop_nulls()
-    best = best.with_columns(is_name=pl.col("iri").is_in([entity.iri for entity in entities if entity.is_name]))
-    found = names_of(names, best.select(list(LINK_COLUMNS)), counts.language)
-    return LinkedCorpus(entities, matcher, unlinked, found, graph), rows.filter(is_free)
-
-
-def unlinked_names(names: pl.DataFrame, linked_keys: pl.Series) -> pl.DataFrame:
-    """The handles, and the names that stand alone with capitals, that are frequent and have no link."""
-    is_handle = pl.col("written").str.starts_with("@")
-    is_proper = (
-        (pl.col("is_proper") | pl.col("is_acronym")) & ~pl.col("is_calendar") & (2 * pl.col("alone") >= pl.col("count"))
-    )
-    return (
-        names.filter(is_handle | is_proper, ~pl.col("key").is_in(linked_keys.implode()))
-        .filter(pl.col("count") >= _LEAST_UNLINKED_USES)
-        .sort("count", "written", descending=[True, False])
-        .select(name="usual", target=pl.lit(None, pl.String), mentions="count")
-        .head(_MOST_UNLINKED)
+    options = pl.concat(part.select(list(OPTION_COLUMNS)) for part in (rows.filter(is_free), pins))
+    entities = describe(pl.concat([options["iri"], stems["iri"]]).drop_nulls().unique().sort(), graph, held)
+    numbers = {entity.iri: number for number, entity in enumerate(entities)}
+    all_logits = np.concatenate([logits[is_free], pin_logits])
+    matcher: Matcher = NameMatcher.of(options, all_logits, numbers, language, model.context, min_confidence, ties)
+    # A stem is a wide net: as a topic it takes no name's place. To pin or forbid, it must.
+    is_topic = pl.col("iri").str.starts_with(TOPIC).fill_null(False)
+    for part, is_lower in ((stems.filter(~is_topic), False), (stems.filter(is_topic), True)):
+        if len(part):
+            found = PatternMatcher.of(
+                part["written"].to_list(), [numbers.get(iri, FORBIDDEN) for iri in part["iri"]], language
+            )
+            matcher = Overlay(matcher, found) if is_lower else Overlay(found, matcher)
+    return Resolution(
+        entities, matcher, pl.concat([decisions.join(pins, "key", "anti"), pins.select(list(DECISION_COLUMNS))])
     )
 
 
 def _could_matter(rows: pl.DataFrame, logits: np.ndarray, model: Model, min_confidence: float) -> np.ndarray:
-    """Which options the best of contexts could lift to the least confidence."""
-    best = np.where(used_shapes(rows), logits + model.context.clip(0).max(axis=0), IMPOSSIBLE).max(axis=1)
+    """Which candidates the best of contexts could lift to the least confidence."""
+    is_used = rows.select(SHAPE_COLUMNS).to_numpy() > 0
+    best = np.where(is_used, logits + model.context.clip(0).sum(axis=0), IMPOSSIBLE).max(axis=1)
     return 1 / (1 + np.exp(-best)) >= min_confidence
-
-
-def _pinned_uses(names: pl.DataFrame, targets: list[Target], ids: dict[str, str], held: set[str]) -> dict[str, int]:
-    pinned = {row.key: ids[row.target] for row in targets if row.target in ids and ids[row.target] in held}
-    uses = dict.fromkeys(pinned.values(), 1)
-    used = names.filter(pl.col("key").is_in(pl.Series(list(pinned), dtype=pl.UInt64).implode()))
-    for key, count in used.select("key", "count").iter_rows():
-        uses[pinned[key]] += count
-    return uses
-
-
-def _pins(targets: list[Target], ids: dict[str, str], linked: pl.DataFrame) -> tuple[pl.DataFrame, np.ndarray]:
-    """The one option of each target's name, and its logits. That of a forbidden name has no IRI."""
-    best = dict(linked.sort("confidence", "iri").select("key", "iri").iter_rows()) if targets else {}
-    keys = {row.name: row.key for row in targets}
-    iris = [
-        None
-        if row.target == FORBID
-        else ids[row.target]
-        if row.target
-        else best.get(keys[row.typed], topic_id(row.typed))
-        for row in targets
-    ]
-    logits = np.full((len(targets), len(Shape)), CERTAIN)
-    logits[np.array([row.needs_capitals for row in targets], bool), : Shape.MIXED] = IMPOSSIBLE
-    columns = {"key": list(keys.values()), "written": list(keys), "iri": iris}
-    return pl.DataFrame(columns, {name: _OPTION_COLUMNS[name] for name in columns}), logits

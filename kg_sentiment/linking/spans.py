@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from kg_sentiment.linking.words import CLOSER, CONTENT, FILLER, LINK, PLAIN, SHORT, SIGN, TELLING, Cue, word_facts
-from kg_sentiment.text import Corpus, Language, Token, tokenize
+from kg_sentiment.text import Corpus, Token
 from kg_sentiment.text.compiled import ABSENT, EMPTY_KEY, KeyTable, extend_key, find, inlined, kernel, step, text_keys
-from kg_sentiment.text.scanner import ALL_CAPITALS, CAPITALISED, IN_HASHTAG, NEW_LINE, OPENS_SENTENCE
+from kg_sentiment.text.scanner import ALL_CAPITALS, CAPITALISED, IN_HASHTAG, NEW_LINE, OPENS_SENTENCE, SPACED
 
 
 class Shape(IntEnum):
@@ -28,6 +28,7 @@ SHAPE_BITS, AFTER_CAPITAL, BEFORE_CAPITAL = 15, 16, 32
 
 _LONGEST_NAME, _LONGEST_PIECE = 9, 3  # in tokens: a whole run of capitals, and a piece of one or a lower-case phrase
 _MOST_LETTERS = 80
+_MOST_DIGITS, _PHONE_DIGITS, _NUMBER_GAP = 4, 7, 2  # in a token; in a run of numbers; tokens between those of a run
 _UNCASED_POST, _CASED_POST, _HEADLINE_POST = range(3)
 
 
@@ -43,11 +44,33 @@ class Tokens(NamedTuple):
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Tokens":
-        roles = word_facts(corpus).roles[corpus.ids]
-        roles[corpus.marks & IN_HASHTAG > 0] = 0
-        is_pronoun = np.isin(corpus.vocabulary.keys, text_keys(list(corpus.language.always_capitalised)))
+        facts, kinds, vocabulary = word_facts(corpus), corpus.kinds, corpus.vocabulary
+        keys, roles = vocabulary.keys[corpus.ids], facts.roles[corpus.ids]
+        is_loose_sign = (kinds == Token.SYMBOL) & (roles & CLOSER > 0) & (corpus.marks & SPACED > 0)
+        roles[(corpus.marks & IN_HASHTAG > 0) | is_loose_sign] = 0
+        roles[_private_tokens(corpus)] = 0
+        # The author in "RT @name:" is not spoken of, so the handle must spell no name.
+        handles = np.flatnonzero(kinds[1:] == Token.HANDLE) + 1
+        authors = handles[
+            (facts.cues[corpus.ids[handles - 1]] == Cue.SOURCE) & (corpus.posts[handles - 1] == corpus.posts[handles])
+        ]
+        keys[authors], roles[authors] = 0, 0
+        is_pronoun = np.isin(vocabulary.keys, text_keys(list(corpus.language.always_capitalised)))
         marks = corpus.marks & ~(is_pronoun * np.uint8(CAPITALISED))[corpus.ids]
-        return cls(corpus.vocabulary.keys[corpus.ids], corpus.kinds, roles, marks, corpus.bounds, text_keys(["."])[0])
+        marks[roles == 0] &= ~np.uint8(CAPITALISED)
+        return cls(keys, kinds, roles, marks, corpus.bounds, text_keys(["."])[0])
+
+
+def _private_tokens(corpus: Corpus) -> np.ndarray:
+    """The tokens with many digits, and the numbers near another, as in a phone number. No graph is asked for them."""
+    vocabulary = corpus.vocabulary
+    is_digit = (vocabulary.letters >= ord("0")) & (vocabulary.letters <= ord("9"))
+    digits = np.diff(np.append(0, np.cumsum(is_digit))[vocabulary.bounds])
+    numbered = np.flatnonzero((digits > 0)[corpus.ids] & (corpus.marks & IN_HASHTAG == 0))
+    is_close = (np.diff(numbered) <= _NUMBER_GAP) & (np.diff(corpus.posts[numbered]) == 0)
+    runs = np.cumsum(np.append(False, ~is_close))[: len(numbered)]
+    own = digits[corpus.ids[numbered]]
+    return numbered[(own > _MOST_DIGITS) | (np.bincount(runs, own)[runs] >= _PHONE_DIGITS)]
 
 
 class Spans(NamedTuple):
@@ -225,10 +248,9 @@ def prefix_keys(names: Corpus) -> np.ndarray:
     return _running_keys(names.vocabulary.keys[names.ids], names.marks, names.bounds)
 
 
-def name_keys(names: list[str], language: Language) -> np.ndarray:
-    """The key of each name; 0 for one without a token."""
-    corpus = tokenize(names, language)
-    return np.append(np.uint64(0), prefix_keys(corpus))[corpus.bounds[1:]] * (np.diff(corpus.bounds) > 0)
+def name_keys(names: Corpus) -> np.ndarray:
+    """The key of each name in a corpus of names; 0 for one without a token."""
+    return np.append(np.uint64(0), prefix_keys(names))[names.bounds[1:]] * (np.diff(names.bounds) > 0)
 
 
 @kernel

@@ -1,70 +1,52 @@
 """The spellings under which a graph may hold a name. Portable SPARQL has no indexed look-up that ignores case."""
 
 from collections.abc import Sequence
-from enum import IntEnum
+from enum import IntFlag, auto
+from functools import cache
+from importlib.resources import files
 
+import numpy as np
 import polars as pl
 
 from kg_sentiment.linking.statistics import squashed
-from kg_sentiment.linking.words import PLAIN_BELOW
+from kg_sentiment.linking.words import NAME_WORD_SHARE, PLAIN_BELOW
 from kg_sentiment.text import Language
 
 
-class Route(IntEnum):
-    """How a name leads to an entity."""
+class Route(IntFlag):
+    """The ways in which a name leads to an entity. Several may hold at once."""
 
-    LABEL = 0
-    ALIAS = 1  # or a redirect, or a disambiguation page
-    QUALIFIED = 2  # its label adds to the name: "Arsenal F.C."
-    SINGULAR = 3
-    DEMONYM = 4  # "Australian"
-    ABBREVIATION = 5
-    IN_REGION = 6  # "Bozeman", in a corpus that speaks of Montana
-    COMPLETED = 7  # by the name beside it: "#Donald #Trump"
-    # From the label of an entity that the corpus names elsewhere:
-    RESPELLED = 8  # "@starwars"
-    BASE = 9  # without its qualifier, or its subtitle alone
-    SURNAME = 10
-    FIRST_WORD = 11
-    LAST_WORD = 12
-    INITIALS = 13
-
-
-_QUALIFIERS = (
-    ("FC ", ""),
-    ("The ", ""),
-    *(("", f" {end}") for end in ("F.C.", "Inc.", "(band)", "(film)", "(TV series)")),
-)
-# For graphs that come without redirects.
-_ABBREVIATIONS = {
-    "United States": "us usa america",
-    "United Kingdom": "uk britain",
-    "European Union": "eu",
-    "United Nations": "un",
-    "United Arab Emirates": "uae",
-    "New Zealand": "nz",
-    "New York City": "nyc",
-    "Los Angeles": "la",
-    "San Francisco": "sf",
-    "Washington, D.C.": "dc",
-    "Republican Party (United States)": "gop republicans",
-    "Democratic Party (United States)": "dems democrats",
-    "Federal Bureau of Investigation": "fbi",
-    "Central Intelligence Agency": "cia",
-    "National Health Service": "nhs",
-    "Associated Press": "ap",
-    "National Football League": "nfl",
-    "National Basketball Association": "nba",
-    "National Hockey League": "nhl",
-    "Major League Baseball": "mlb",
-}
+    LABEL = auto()
+    ALIAS = auto()  # or a redirect
+    SINGULAR = auto()
+    DEMONYM = auto()  # "Australian"
+    ABBREVIATION = auto()
+    ACCOUNT = auto()  # the graph lists the handle or ticker
+    CODE = auto()  # the graph lists it as an airport's or airline's code
+    TRIMMED = auto()  # without the "real" or the title of a handle
+    SPLIT = auto()  # "@annaquill", after a first name
+    LONGER = auto()  # listed on a disambiguation page, or found by a template: "Arsenal F.C."
+    IN_REGION = auto()  # "Bozeman", in a corpus that speaks of Montana
+    COMPLETED = auto()  # by the name beside it: "#Donald #Trump"
+    # How the name relates to the entity's label:
+    RESPELLED = auto()  # "@starwars"
+    BASE = auto()  # without its qualifier, or its subtitle alone
+    FIRST_WORD = auto()
+    LAST_WORD = auto()
+    LEADING_PART = auto()  # "@NorthwindAir"
+    INITIALS = auto()
+    LEADING_INITIALS = auto()  # "MLK", of "Martin Luther King Bridge"
 
 
-_MOST_COMPLETED = 2000
+MOST_TEMPLATE_SPELLINGS, _MOST_COMPLETED = 40_000, 2000
+_LEADING_LETTERS, _FIRST_NAME_LETTERS = range(6, 19), range(3, 10)
+_OWN_TEMPLATES, _OWN_TEMPLATE_NAMES = 12, 200
+_QUALIFIER = r"( \(.*\)|, .*| (A?\.?F\.?C\.?|Inc\.))$"
 
 
-def _first_upper(text: pl.Expr) -> pl.Expr:
-    return text.str.head(1).str.to_uppercase() + text.str.slice(1)
+def by_route(*routes: Route) -> pl.Expr:
+    """Whether any of the routes holds."""
+    return pl.col("routes") & sum(routes) > 0
 
 
 def title_case(text: pl.Expr, language: Language) -> pl.Expr:
@@ -72,89 +54,169 @@ def title_case(text: pl.Expr, language: Language) -> pl.Expr:
     return text.str.to_titlecase().str.replace_many(small).str.replace_all(" The ", " the ", literal=True)
 
 
-def _spelled(names: pl.DataFrame, route: Route, *spellings: pl.Expr) -> list[pl.DataFrame]:
-    return [names.select("name", spelling=spelling, route=pl.lit(route.value, pl.UInt8)) for spelling in spellings]
-
-
-def _proper(names: pl.DataFrame) -> pl.DataFrame:
-    """The short names that stand alone with a capital."""
-    is_proper = (pl.col("alone") > 0) & (pl.col("capital_share") >= 2 * PLAIN_BELOW)
-    return names.filter(
-        is_proper | pl.col("written").str.starts_with("#") & (pl.col("count") > 1),
-        ~pl.col("is_everyday"),
-        pl.col("words") <= 2,
+def with_spelling_columns(names: pl.DataFrame, language: Language) -> pl.DataFrame:
+    """Add `title`; `is_short_name`, for what may stand for a longer label; and a handle's `core`, if it has affixes."""
+    titles, prefixes = (
+        "|".join(sorted(words, key=len, reverse=True))
+        for words in (language.name_cues.get("title", ()), language.handle_prefixes)
+    )
+    core = pl.col("lower_text").str.replace_all(
+        rf"^({prefixes}|{titles}) ?| ?({'|'.join([*language.handle_suffixes, '[0-9]+'])})$", ""
+    )
+    is_proper = (pl.col("alone") > 0) & (pl.col("capital_share") >= 2 * PLAIN_BELOW) & ~pl.col("is_everyday")
+    is_sign = pl.col("is_sign") & (pl.col("count") > 1)
+    return names.with_columns(
+        title=title_case(pl.col("lower_text"), language),
+        is_short_name=(is_proper | is_sign | pl.col("is_proper")) & (pl.col("words") <= 2) & ~pl.col("is_calendar"),
+        after_title=pl.when(pl.col("is_sign") & pl.col("is_title")).then("count").otherwise("after_title"),
+        core=pl.when(pl.col("is_sign") & (core != pl.col("lower_text")) & (core.str.len_chars() > 2)).then(core),
     )
 
 
 def spellings(names: pl.DataFrame, language: Language) -> pl.DataFrame:
-    """Rows of `name`, `spelling` and `route`. The graph tells a label from an alias, so both count as `LABEL` here."""
+    """Rows of `name`, `spelling` and `routes`. The graph tells a label from an alias, so both count as `LABEL` here."""
     text, lower, title = pl.col("text"), pl.col("lower_text"), pl.col("title")
-    is_handle = pl.col("written").str.starts_with("@")
+    names = names.filter(~pl.col("is_cashtag"))
+    prose = names.filter(~pl.col("is_handle"))
     is_short = (pl.col("acronyms") > 0) | ((pl.col("letters") <= 4) & (pl.col("words") == 1) & ~pl.col("is_everyday"))
-    plurals = names.filter(lower.str.contains(r"\w\w[^s']s$"), ~is_handle)
-    stem = lower.str.replace("ies$", "ys").str.head(-1)
-    proper = _proper(names)
-    abbreviated = {short: full for full, shorts in _ABBREVIATIONS.items() for short in shorts.split()}
+    singular = lower.str.replace("ies$", "ys").str.head(-1)
+    abbreviations = language.abbreviations
+    abbreviated = names.filter(pl.col("squashed").is_in(list(abbreviations)))
     rows = [
         *_spelled(names, Route.LABEL, text, _first_upper(text), title, lower),
-        *_spelled(names.filter(~is_handle), Route.LABEL, _first_upper(lower)),
+        *_spelled(prose, Route.LABEL, _first_upper(lower)),
         *_spelled(names.filter("is_sign"), Route.LABEL, pl.col("squashed")),
         *_spelled(names.filter(is_short), Route.LABEL, text.str.to_uppercase()),
         *_spelled(names.filter(lower.str.contains(r"\.\w$| (inc|jr|corp)$")), Route.LABEL, text + ".", lower + "."),
-        *_spelled(plurals, Route.SINGULAR, _first_upper(stem)),
-        *_spelled(
-            names.filter(pl.col("squashed").is_in(list(abbreviated))),
-            Route.ABBREVIATION,
-            pl.col("squashed").replace(abbreviated),
-        ),
+        *_spelled(prose.filter(lower.str.contains(r"\w\w[^s']s$")), Route.SINGULAR, _first_upper(singular)),
+        *_spelled(abbreviated, Route.ABBREVIATION, pl.col("squashed").replace(dict(abbreviations))),
+        *_spelled(names.drop_nulls("core"), Route.TRIMMED, title_case(pl.col("core"), language), pl.col("core")),
     ]
+    first_names = [word for word in language.words if (language.capitalised_share(word) or 0) >= NAME_WORD_SHARE]
+    whole = pl.coalesce("core", "lower_text")
+    unsplit = names.filter("is_sign", whole.str.contains(r"^[a-z]{7,}$")).select("name", whole=whole)
+    for size in _FIRST_NAME_LETTERS:
+        head, tail = pl.col("whole").str.head(size), pl.col("whole").str.slice(size)
+        halves = unsplit.filter(head.is_in(pl.Series(first_names, dtype=pl.String).implode()), tail.str.len_chars() > 2)
+        rows += _spelled(halves, Route.SPLIT, pl.format("{} {}", head, tail).str.to_titlecase())
     for ending, root in language.demonym_endings:
-        demonyms = proper.filter(lower.str.contains(rf"\w{{3}}{ending}$"))
+        demonyms = prose.filter("is_short_name", lower.str.contains(rf"\w{{3}}{ending}$"))
         rows += _spelled(demonyms, Route.DEMONYM, title.str.replace(f"{ending}$", root))
     return pl.concat(rows)
 
 
-def longer_spellings(names: pl.DataFrame, regions: Sequence[str], settled: pl.Series) -> pl.DataFrame:
-    """What a disambiguation page would list, for graphs that have none: "Arsenal F.C." and "Bozeman, Montana"."""
-    proper, title = _proper(names), pl.col("title")
-    qualified = (before + title + after for before, after in _QUALIFIERS)
-    placed = [title + f", {region}" for region in regions] + [title + f" ({region})" for region in regions[:1]]
-    unsettled = proper.filter(~pl.col("name").is_in(settled.implode()), pl.col("is_listed") | (pl.col("words") == 1))
-    return pl.concat(
-        _spelled(proper.filter(pl.col("words") == 1), Route.QUALIFIED, *qualified)
-        + _spelled(unsettled, Route.IN_REGION, *placed)
+def templated_spellings(names: pl.DataFrame) -> pl.DataFrame:
+    """What a disambiguation page would list: each short name within the commonest frames of labels, such as "{} F.C.".
+
+    A name gets as many of the templates as it deserves by its count, within `MOST_TEMPLATE_SPELLINGS` in all.
+    """
+    short = names.filter("is_short_name").sort("count", "key", descending=True).head(MOST_TEMPLATE_SPELLINGS // 8)
+    templates = _templates()
+    worth = np.outer(short["count"].to_numpy() / short["words"].to_numpy() ** 2, 1 / np.arange(1, len(templates) + 1))
+    least = (
+        np.partition(worth, -MOST_TEMPLATE_SPELLINGS, None)[-MOST_TEMPLATE_SPELLINGS]
+        if worth.size > MOST_TEMPLATE_SPELLINGS
+        else 0
     )
+    rows, columns = np.nonzero(worth > least)
+    is_acronym = 2 * pl.col("acronyms") > pl.col("count")
+    fillers = short.select("name", filler=pl.when(is_acronym).then("usual").otherwise("title"))
+    filled = fillers[rows].hstack(templates[columns])
+    return _spelled(filled, Route.LONGER, pl.concat_str("before", "filler", "after"))[0]
 
 
-def completed_spellings(names: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
+def regional_spellings(names: pl.DataFrame, regions: Sequence[str]) -> list[pl.DataFrame]:
+    """Short names within the regions that the corpus speaks of: "Bozeman, Montana"."""
+    title = pl.col("title")
+    placed = [title + f", {region}" for region in regions] + [title + f" ({region})" for region in regions[:1]]
+    return _spelled(names.filter("is_short_name", ~pl.col("is_handle")), Route.IN_REGION, *placed)
+
+
+def analogous_spellings(names: pl.DataFrame, sure: pl.DataFrame) -> list[pl.DataFrame]:
+    """The commonest short names in the frames of the corpus's own entities: "{} Airlines", if it speaks of airlines."""
+    label = pl.col("label")
+    sure = sure.filter("is_name", pl.col("family").ne_missing("Person"), label.str.contains(r"^\w+ .*\w$"))
+    frames = pl.concat(sure.select("uses", frame=label.str.replace(slot, "{}")) for slot in (r"^\w+", r"\w+$"))
+    frames = (
+        frames.group_by("frame")
+        .agg(worth=(pl.col("uses").sqrt().sum() * pl.len()).round(6))
+        .top_k(_OWN_TEMPLATES, by=["worth", "frame"])
+    )
+    short = names.filter("is_short_name").top_k(_OWN_TEMPLATE_NAMES, by=["count", "key"]).select("name", "title")
+    filled = short.join(frames, how="cross").select(
+        "name", label=pl.col("frame").str.split("{}").list.join(pl.col("title"))
+    )
+    return _spelled(filled, Route.LONGER, label, label.str.to_lowercase())
+
+
+def completed_spellings(names: pl.DataFrame, pairs: pl.DataFrame) -> list[pl.DataFrame]:
     """Names that stand near each other, as the halves of one: a town and its state, a series and a title."""
     titles = names.select("name", "key", "title")
     near = pairs.join(titles, left_on="left", right_on="key").join(titles, left_on="right", right_on="key")
     near = near.top_k(_MOST_COMPLETED, by=["count", "left", "right"])
     halves = (pl.col("title"), pl.col("title_right"))
     seconds = near.with_columns(name="name_right")
+    return [
+        *_spelled(near, Route.COMPLETED, pl.format("{}, {}", *halves)),
+        *_spelled(seconds, Route.COMPLETED, pl.format("{} {}", *halves), pl.format("{}: {}", *halves)),
+    ]
+
+
+def short_forms(entities: pl.DataFrame, names: pl.DataFrame) -> pl.DataFrame:
+    """The names that are a form of an entity's `label`: rows of `name`, `iri` and `routes`."""
+    base, words, whole, initials = map(pl.col, ("base", "words", "whole", "initials"))
+    entities = entities.select("iri", "label", base=pl.col("label").str.replace(_QUALIFIER, ""))
+    entities = entities.with_columns(words=base.str.split(" "), whole=squashed(base))
+    # A label with a word in lower case at its end is a description, as "Nuclear power" is, and has no short form.
+    long = entities.filter(words.list.len() > 1, base.str.contains(r" [^\p{Ll}]\S*$"))
+    long = long.with_columns(first=squashed(words.list.first()), initials=base.str.replace_all(r"\P{Lu}", ""))
+    forms = [
+        (entities, Route.RESPELLED, squashed(pl.col("label"))),
+        (entities.filter(base != pl.col("label")), Route.BASE, whole),
+        (entities, Route.BASE, squashed(base.str.extract("(?:: |^The )(.+)"))),
+        (long, Route.LAST_WORD, squashed(words.list.last())),
+        (long, Route.FIRST_WORD, pl.col("first")),
+    ]
+    acronyms = [
+        (long, Route.INITIALS, initials.str.to_lowercase()),
+        (long.filter(initials.str.len_chars() > 3), Route.LEADING_INITIALS, initials.str.head(3).str.to_lowercase()),
+    ]
+    leading = [
+        (
+            long.filter(pl.col("first").str.len_chars() + 1 < size, whole.str.len_chars() > size),
+            Route.LEADING_PART,
+            whole.str.head(size),
+        )
+        for size in _LEADING_LETTERS
+    ]
+    written = _spelled(names.filter(~pl.col("is_cashtag")), Route(0), pl.col("squashed"))
+    trimmed = _spelled(names.drop_nulls("core"), Route.TRIMMED, squashed(pl.col("core")))
+    may_be_initials = (pl.col("acronyms") > 0) | (pl.col("is_sign") & ~pl.col("is_everyday"))
+    takers = (
+        (forms, written + trimmed),
+        (acronyms, _spelled(names.filter(may_be_initials), Route(0), pl.col("squashed"))),
+        (leading, _spelled(names.filter(pl.col("is_sign") | (pl.col("words") > 1)), Route(0), pl.col("squashed"))),
+    )
     return pl.concat(
-        _spelled(near, Route.COMPLETED, pl.format("{}, {}", *halves))
-        + _spelled(seconds, Route.COMPLETED, pl.format("{} {}", *halves), pl.format("{}: {}", *halves))
+        pl.concat(
+            rows.select("iri", spelling=form, form=pl.lit(route.value, pl.UInt32)) for rows, route, form in offered
+        )
+        .join(pl.concat(spelled), "spelling")
+        .select("name", "iri", routes=pl.col("routes") | pl.col("form"))
+        for offered, spelled in takers
     )
 
 
-def short_forms(entities: pl.DataFrame) -> pl.DataFrame:
-    """The names that entities (`iri`, `label`, `family`) go by once they are known: `squashed`, `iri` and `route`."""
-    base, words = pl.col("base"), pl.col("words")
-    entities = entities.with_columns(base=pl.col("label").str.replace(r"( \(.*\)|, .*| (A?\.?F\.C\.|Inc\.))$", ""))
-    entities = entities.with_columns(words=base.str.split(" "))
-    long = entities.filter(words.list.len() > 1, "is_name")
-    is_person = pl.col("family").eq_missing("Person")
-    forms = [
-        (entities, Route.RESPELLED, pl.col("label")),
-        (entities.filter(base != pl.col("label")), Route.BASE, base),
-        (entities, Route.BASE, base.str.extract("(?:: |^The )(.+)")),
-        (long.filter(is_person), Route.SURNAME, words.list.last()),
-        (long.filter(~is_person), Route.LAST_WORD, words.list.last()),
-        (long.filter(pl.col("family").ne_missing("Place")), Route.FIRST_WORD, words.list.first()),
-        (long.filter(~is_person), Route.INITIALS, base.str.replace_all(r"\P{Lu}", "")),
-    ]
-    return pl.concat(
-        rows.select("iri", squashed=squashed(form), route=pl.lit(route.value, pl.UInt8)) for rows, route, form in forms
-    ).drop_nulls()
+@cache
+def _templates() -> pl.DataFrame:
+    """`before` and `after`, most useful first. `recipes/label_templates.py` makes the file."""
+    lines = files(__package__).joinpath("templates.txt").read_text("utf-8").splitlines()
+    return pl.DataFrame([line.split("{}") for line in lines], ["before", "after"], orient="row")
+
+
+def _first_upper(text: pl.Expr) -> pl.Expr:
+    return text.str.head(1).str.to_uppercase() + text.str.slice(1)
+
+
+def _spelled(names: pl.DataFrame, route: Route, *spellings: pl.Expr) -> list[pl.DataFrame]:
+    return [names.select("name", spelling=spelling, routes=pl.lit(route.value, pl.UInt32)) for spelling in spellings]

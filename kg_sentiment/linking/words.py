@@ -12,14 +12,14 @@ from kg_sentiment.text.compiled import ABSENT, text_keys
 # A term's roles, one bit each.
 CONTENT = 1  # a word that is no link
 LINK = 2  # may stand within a name without a capital: "of", "&", a number
-CLOSER = 4  # a link that may also end one: "McDonald's", "Xbox 360"
+CLOSER = 4  # a link that may also end one: "McDonald's", "Xbox 360", "C++"
 PLAIN = 8  # seldom written with a capital
 FILLER = 16  # so common that no name in lower case starts or ends with it
 TELLING = 32  # rare, or often in names: a phrase without capitals is made of these alone
 SIGN = 64  # a hashtag or a handle
 SHORT = 128  # a full stop after it need not end the name: "St. Louis"
 
-PLAIN_BELOW = 0.25  # the capitalised share
+PLAIN_BELOW, NAME_WORD_SHARE = 0.25, 0.5  # capitalised shares: of an everyday word, and of one that is mostly a name
 UNLISTED_ZIPF, UNLISTED_SHARE = 2.5, 0.7
 FILLER_ZIPF, FILLER_SHARE = 5.5, 0.1
 _TELLING_ZIPF, _TELLING_SHARE = 4.75, 0.12
@@ -75,7 +75,9 @@ def word_facts(corpus: Corpus) -> WordFacts:
     shares = np.append(all_shares, np.float32(UNLISTED_SHARE))[rows]
 
     is_unsigned = vocabulary.letters[vocabulary.bounds[:-1]] >= ord("0")
-    is_closer = (vocabulary.kinds == Token.NUMBER) & is_unsigned | (vocabulary.keys == text_keys(["'s"])[0])
+    is_closer = (vocabulary.kinds == Token.NUMBER) & is_unsigned | np.isin(
+        vocabulary.keys, text_keys(["'s", "+", "++", "#"])
+    )
     is_link = is_closer | np.isin(vocabulary.keys, text_keys([*language.name_particles, *"&.,:"]))
     is_content = (vocabulary.kinds == Token.WORD) & ~is_link
     roles = CONTENT * is_content | LINK * is_link | CLOSER * is_closer

@@ -26,7 +26,7 @@ _MENTION_FILES = (MENTIONS, "themes.csv", "entity_by_theme.csv", "entity_by_date
 def run_folder(path: Path, kind: str, settings: Mapping[str, Any], inputs: Collection[Path] = ()) -> OutputFolder:
     """The folder for a run of `adapt` or `report` with these settings."""
     names = [*_CORE, *_MENTION_FILES, *_ENTITY_FILES, *_optional_files(settings)]
-    if settings.get("targets") and is_among(path / UNLINKED, [Path(settings["targets"])]):
+    if settings.get("targets") and is_among(path / UNLINKED, settings["targets"]):
         names.remove(UNLINKED)  # the user filled it in and passed it back, so it stays
     return OutputFolder(path, kind, names, partial(unrecorded_files, kind=kind), inputs)
 

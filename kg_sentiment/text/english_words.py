@@ -92,3 +92,30 @@ CALENDAR_WORDS = frozenset(
 )
 # The ending of a word for a country's people, as a pattern, and that of the country.
 DEMONYM_ENDINGS = (("ans?", "a"), ("ians?", ""), ("ians?", "a"), ("ians?", "y"), ("ese", "a"), ("ese", ""), ("is?", ""))
+# What stands before and after the name in a handle or hashtag.
+HANDLE_PREFIXES = ("real", "thereal", "the real", "official", "the", "iam", "i am", "its", "team", "ask")
+HANDLE_SUFFIXES = ("official", "hq", "uk", "usa", "us", "mp", "help", "helps", "support", "care", "cares", "assist")
+# For graphs that come without redirects.
+_ABBREVIATIONS = {
+    "United States": "us usa america",
+    "United Kingdom": "uk britain",
+    "European Union": "eu",
+    "United Nations": "un",
+    "United Arab Emirates": "uae",
+    "New Zealand": "nz",
+    "New York City": "nyc",
+    "Los Angeles": "la",
+    "San Francisco": "sf",
+    "Washington, D.C.": "dc",
+    "Republican Party (United States)": "gop republicans",
+    "Democratic Party (United States)": "dems democrats",
+    "Federal Bureau of Investigation": "fbi",
+    "Central Intelligence Agency": "cia",
+    "National Health Service": "nhs",
+    "Associated Press": "ap",
+    "National Football League": "nfl",
+    "National Basketball Association": "nba",
+    "National Hockey League": "nhl",
+    "Major League Baseball": "mlb",
+}
+ABBREVIATIONS = {short: full for full, shorts in _ABBREVIATIONS.items() for short in shorts.split()}

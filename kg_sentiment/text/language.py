@@ -52,6 +52,9 @@ class Language:
     always_capitalised: tuple[str, ...] = ()
     calendar_words: frozenset[str] = frozenset()
     demonym_endings: tuple[tuple[str, str], ...] = ()
+    handle_prefixes: tuple[str, ...] = ()
+    handle_suffixes: tuple[str, ...] = ()
+    abbreviations: Mapping[str, str] = field(default_factory=dict)  # of names, in lower case
     statistics_file: str | None = None
 
     @staticmethod
@@ -103,6 +106,8 @@ ENGLISH = Language(
     always_capitalised=english.ALWAYS_CAPITALISED, calendar_words=english.CALENDAR_WORDS,
     demonym_endings=english.DEMONYM_ENDINGS, before_groups=english.BEFORE_GROUPS, after_groups=english.AFTER_GROUPS,
     coordinators=english.COORDINATORS, group_ending=english.GROUP_ENDING,
+    handle_prefixes=english.HANDLE_PREFIXES,
+    handle_suffixes=english.HANDLE_SUFFIXES, abbreviations=english.ABBREVIATIONS,
 )  # fmt: skip
 
 

@@ -80,6 +80,12 @@ def test_blanks_and_repeats_are_not_sent_and_a_running_loop_is_no_obstacle(servi
     assert service.asked == ["Paris"]
 
 
+def test_it_is_sent_nothing_private_and_offsets_hold(service):
+    post = "jo@example.org or 555-010-4477 in Paris"
+    assert links(Linker(None, spotlight=service.url), post) == [("Paris", "Paris")]
+    assert [text.split() for text in service.asked] == [["or", "in", "Paris"]]
+
+
 def test_targets_overrule_it_and_the_graph_types_it(service, graph):
     linker = Linker(graph, {"Paris": "-", "New York": "dbr:Miami"}, spotlight=service.url)
     assert links(linker, "Paris, New York, Boston, Denver") == [("New York", "Miami"), ("Boston", "Boston")]

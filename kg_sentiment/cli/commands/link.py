@@ -42,7 +42,7 @@ def link(
     with graph_choice.open(posts[0]) as graph:
         linker = Linker(graph, cache=graph_choice.settings["cache"], **link_choice.settings)
         linker.require_sources()
-        links = linker.link_corpus(stream)
+        links = linker.link_corpus(stream, only_linked=True)
     if out and Path(out).suffix.lower() in (".ttl", ".nt"):
         from kg_sentiment.integrations.nif import write_links_as_nif
 
