@@ -29,7 +29,7 @@ _MAX_CONSECUTIVE_FAILURES = 60
 _PAGE_FILL = 0.85
 _NOTICE_FROM_REQUESTS = 20
 # A request is given up after this many times its estimate. Each stall doubles that, in case the server is just slow.
-_DEADLINE_FACTOR, _MIN_DEADLINE_SECONDS = 15, 15
+_DEADLINE_FACTOR, _MIN_DEADLINE_SECONDS = 15, 30
 _MAX_CONSECUTIVE_STALLS = 8
 _MAX_OPTIONAL_FAILURES = 4
 _BOUNDED_BATCH = 25

@@ -41,7 +41,7 @@ def joined_counts(pairs: Sequence[Pair], max_length: int, view: View) -> Query:
         branches=sparql.union(branches),
         middle=" ".join(middle),
         is_followed=" && ".join(test for name in middle for test in sparql.slow_predicate_tests(name, view)) or "true",
-        is_non_entity=" || ".join(sparql.is_non_entity(name, view) for name in nodes) or "false",
+        is_non_entity=" || ".join(f"!isIRI({name}) || {sparql.is_non_entity(name, view)}" for name in nodes) or "false",
     )
 
 
@@ -56,7 +56,9 @@ def path_lists(pair: Pair, keys: Sequence[str], is_reversed: bool, hash_range: H
         variables = _variables(len(pattern))
         triples, filters = _walk(iri(pair[0]), iri(pair[1]), pattern, view, is_reversed)
         columns = f'(CONCAT(STR({iri(pair[0])}), " ", STR({iri(pair[1])}), " {pattern}") AS ?key) {" ".join(variables)}'
-        filters += f"\n{hash_range.filter(*variables)}"
+        filters += (
+            "".join(f"\nFILTER(isIRI({node}))" for node in variables[1::2][-1:]) + f"\n{hash_range.filter(*variables)}"
+        )
         branches.append(sparql.fill("path_join", columns=columns, pairs="", triples=triples, filters=filters))
     return sparql.select_union(" ".join(["?key", *_variables(max(map(len, listed)))]), branches)
 
@@ -95,12 +97,15 @@ def _no_node_twice(inner: list[str], ends: list[str]) -> list[str]:
 
 
 def _walk(source: str, target: str, pattern: str, view: View, is_reversed: bool = False) -> tuple[str, str]:
-    """Write a pattern's triples in the order of the walk, and those of its filters that cost little."""
+    """Write a pattern's triples in the order of the walk, and those of its filters that cost little.
+
+    The last inner node is not even tested for being an IRI: before the join, that would quadruple the cost.
+    """
     triples, variables = _triples(source, target, pattern)[:: -1 if is_reversed else 1], _variables(len(pattern))
     predicates, inner = variables[::2], variables[1::2]
     filters = [sparql.predicate_filters(name, view) for name in dict.fromkeys((predicates[0], predicates[-1]))]
     filters += [sparql.quick_predicate_filter(name, view) for name in predicates[1:-1]]
-    filters += [f"FILTER(isIRI({node}))" for node in inner] + _no_node_twice(inner, [source, target])
+    filters += [f"FILTER(isIRI({node}))" for node in inner[:-1]] + _no_node_twice(inner, [source, target])
     return " .\n".join(triples) + (f" {sparql.BY_HASH}." if inner else " ."), "\n".join(filters)
 
 

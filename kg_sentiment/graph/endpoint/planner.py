@@ -16,12 +16,13 @@ from kg_sentiment.graph.results import Pair
 NAMES_PER_QUERY = 400
 NODES_PER_QUERY = 800
 MAX_JOIN_LENGTH = 3
-JOIN_SECONDS = 2.0
+JOIN_SECONDS = 1.5
 
 # A Virtuoso's seconds, as measured on DBpedia.
 _SECONDS_PER_NAME = 0.002
 _SECONDS_PER_PAIR = 0.04
 _SECONDS_PER_SOURCE_NEIGHBOUR, _SECONDS_PER_TARGET_NEIGHBOUR = 4e-5, 5e-6
+_FEW_NODES = 40
 _PAIRS_PER_JOIN, _USUAL_PAIRS_PER_JOIN = 100, 50
 # Each batch of names finds entities, of which redirects, types, labels and popularity are then asked.
 _REQUESTS_PER_NAME_BATCH, _FIXED_REQUESTS = 1.6, 30
@@ -60,10 +61,16 @@ def paths_forecast(pairs: int, max_length: int, strategy: str) -> tuple[int, flo
     return math.ceil(rows / _ROWS_PER_REQUEST) + _patterns(max_length), rows / _ROWS_PER_SECOND
 
 
+def even_batches(nodes: list[str]) -> list[list[str]]:
+    """Divide nodes into batches of one size: at least two, unless they are few, so that two cores can share them."""
+    count = max(math.ceil(len(nodes) / NODES_PER_QUERY), 2 if len(nodes) > _FEW_NODES else 1)
+    return [nodes[start::count] for start in range(count)]
+
+
 def join_batches(pairs: Iterable[Pair], sizes: Mapping[str, int], max_length: int) -> list[list[Pair]]:
     """Divide pairs into batches of about `JOIN_SECONDS` each. Pairs with the same target share its hash table.
 
-    >>> join_batches([("a", "hub"), ("big", "hub"), ("a", "b")], {"a": 1, "b": 2, "big": 50_000, "hub": 90_000}, 3)
+    >>> join_batches([("a", "hub"), ("big", "hub"), ("a", "b")], {"a": 1, "b": 2, "big": 30_000, "hub": 90_000}, 3)
     [[('a', 'b'), ('a', 'hub')], [('big', 'hub')]]
     """
     batches: list[list[Pair]] = []

@@ -138,7 +138,16 @@ def popularity(view: View) -> Question:
         return sparql.select_union("?key ?triples", branches)
 
     query = partial(_edges, view=view, distinct="?neighbour")
-    return Question("popularity", view.path_settings, query, _total, NODES_PER_QUERY, 1, bounded_query=capped)
+    return Question(
+        "popularity",
+        view.path_settings,
+        query,
+        _total,
+        NODES_PER_QUERY,
+        1,
+        plan=planner.even_batches,
+        bounded_query=capped,
+    )
 
 
 def neighbours(view: View) -> Question:
