@@ -39,7 +39,7 @@ def target_figures(teacher: Teacher, path: Path, rows: int) -> np.ndarray:
 
 
 def main(name: str, rows: int, languages: bool) -> None:
-    teacher = load_teacher(name)
+    teacher = load_teacher(name, "es" if languages else "en")
     assert teacher
     teacher.prepare()
     with_tests = [path for path in DATA.glob("targeted/*.jsonl") if "topics" not in path.name]

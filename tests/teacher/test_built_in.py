@@ -17,7 +17,7 @@ POSTS = {
     "Two hours in the queue and still nobody has picked up": NEGATIVE,
     "The meeting is on Tuesday at the town hall": NEUTRAL,
     "A magnificent novel about famine, murder and grief": POSITIVE,
-    "I had crippling migraines for years. These tablets have stopped them completely.": POSITIVE,
+    "I had crippling migraines for years. Now the pain is gone and I sleep well.": POSITIVE,
     "Operating costs fell by a fifth while orders doubled": POSITIVE,
     "The seats could have been a lot softer": NEGATIVE,
     "back to the office 😡": NEGATIVE,
