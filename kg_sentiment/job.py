@@ -1,6 +1,7 @@
 """The main job, from files of posts to an output folder: link, adapt, score and report."""
 
 import logging
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -23,12 +24,14 @@ logger = logging.getLogger(__name__)
 
 def run_job(
     stream: Stream, prior: Lexicon, options: Options, linker: Linker | None, subject: Subject, folder: OutputFolder,
-    labels: np.ndarray | None = None,
+    labels: np.ndarray | None = None, earlier_themes: Path | None = None,
 ) -> Analysis:  # fmt: skip
     """Write all the outputs or none. The caller checks the links for completeness, once the folder is written."""
-    stream = stream.in_language(prior.language)
+    stream = stream.in_language(prior.language).cached()
     links = link_for(stream, linker, options)
-    adaptation = adapt(stream, prior, options, links, labels)
+    if layout.THEMES not in folder.names:  # the folder's own file was passed back, and holds even if it is empty
+        earlier_themes = folder.path / layout.THEMES
+    adaptation = adapt(stream, prior, options, links, labels).with_themes(stream, linker, earlier_themes)
     with folder.replacing() as staged:
         analysis = Run(staged).save(stream, adaptation, subject, folder.names)
         Report(analysis).save(staged / layout.REPORT)

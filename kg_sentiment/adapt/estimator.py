@@ -7,6 +7,7 @@ import polars as pl
 from sklearn.utils.validation import check_is_fitted
 
 from kg_sentiment.adapt.labels import labels_of
+from kg_sentiment.adapt.links import link_for
 from kg_sentiment.adapt.options import Options
 from kg_sentiment.adapt.pipeline import adapt
 from kg_sentiment.adapt.priors import in_language
@@ -48,7 +49,8 @@ class LexiconAdapter(LexiconEstimator):
     lexicon_ : the adapted `Lexicon`, which is the whole model
     changes_ : a Polars frame with a row, and a reason, for each changed term
     contexts_ : the contextual sentiment of every term and entity
-    mentions_, entities_ : the sentiment towards each mention, and by entity; None without a graph or targets
+    mentions_, entities_ : the sentiment towards each mention of an entity or theme, and by entity
+    themes_ : the terms of each theme, as a table of targets
     adaptation_ : all of the above, with the links, path counts and circles
 
     >>> posts = [f"gate {n}: delayed again, awful" for n in range(40)] + [f"upgrade {n}, love it" for n in range(40)]
@@ -102,16 +104,15 @@ class LexiconAdapter(LexiconEstimator):
             linker = Linker(self.graph, self.targets)
         texts = as_texts(posts)
         labels = labels_of(posts, len(texts), y, self.label_map) if self.use_labels else None
-        stream = stream_texts(texts, self.client).in_language(prior.language)
-        links = linker.link_corpus(stream, options.max_length if options.counts_paths else None) if linker else None
-        if links:
-            links.require_complete()
-        adaptation = adapt(stream, prior, options, links, labels)
+        stream = stream_texts(texts, self.client).in_language(prior.language).cached()
+        links = link_for(stream, linker, options)
+        links.require_complete()
+        adaptation = adapt(stream, prior, options, links, labels).with_themes(stream, linker)
         self.adaptation_, self.lexicon_, self.changes_ = adaptation, adaptation.lexicon, adaptation.changes
-        self.mentions_ = self.entities_ = None
-        if links:
-            mentions = corpus_mentions(stream, links, adaptation.lexicon)
-            self.mentions_, self.entities_ = mention_table(mentions, links.entities), adaptation.entity_table(mentions)
+        links = adaptation.links or links
+        mentions = corpus_mentions(stream, links, adaptation.lexicon, adaptation.teacher)
+        self.mentions_, self.entities_ = mention_table(mentions, links.entities), adaptation.entity_table(mentions)
+        self.themes_ = adaptation.themes and adaptation.themes.targets
 
     @property
     def contexts_(self) -> pl.DataFrame:

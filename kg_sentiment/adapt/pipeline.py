@@ -1,10 +1,11 @@
 """The whole adaptation: link, gather evidence, ask the graph, revise, and write the reasons."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice
 from operator import attrgetter
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -33,13 +34,14 @@ from kg_sentiment.errors import InputError, SettingError
 from kg_sentiment.graph import PathCounts
 from kg_sentiment.lexicon import Lexicon
 from kg_sentiment.lexicon.entries import MENTION_TEACHERS
-from kg_sentiment.linking import LinkedCorpus, detect_names
+from kg_sentiment.linking import LinkedCorpus, Linker, detect_names
 from kg_sentiment.linking.surface_forms import count_surfaces
 from kg_sentiment.stream import Stream
 from kg_sentiment.teacher import Teacher, load_teacher
 from kg_sentiment.teacher.minilm import EnglishModel
 from kg_sentiment.text import ENGLISH, Corpus, distinct_sample
 from kg_sentiment.text.detection import other_language
+from kg_sentiment.themes import Themes, add_themes
 
 logger = logging.getLogger(__name__)
 
@@ -60,6 +62,7 @@ class Adaptation:
     revision: Revision | None = None
     teacher: Teacher | None = None  # that read the sample
     before_labels: Lexicon | None = None  # the lexicon as it was, if it then learnt from labels
+    themes: Themes | None = None
 
     @property
     def paths(self) -> PathCounts | None:
@@ -91,9 +94,18 @@ class Adaptation:
         found = self.contexts.filter("is_group", pl.col("support") >= _LEAST_GROUP_SUPPORT)
         return found.select("term", "support", pl.col("context").round(2))
 
+    def with_themes(self, stream: Stream, linker: Linker | None, earlier: Path | None = None) -> "Adaptation":
+        """Add themes to the links, as `add_themes` chooses them. They come last, so they never change the lexicon."""
+        if self.links is None:
+            return self
+        links, themes = add_themes(self.links, stream, linker, earlier)
+        return replace(self, links=links, themes=themes)
+
     def entity_table(self, mentions: pl.DataFrame) -> pl.DataFrame:
         """Sentiment by entity, from mentions read with the adapted lexicon, with each entity's contextual score."""
         paths = self.paths.exact if self.paths else None
+        if self.themes:
+            mentions = mentions.filter(pl.col("entity") < self.themes.first_added)
         table = entity_table(mentions, self.links.entities if self.links else [], paths)
         return table.join(self.contexts.select("iri", "context"), "iri", "left", maintain_order="left")
 

@@ -101,7 +101,9 @@ def run_into_folder(
             if graph is None and options.method == "auto":
                 logger.info("No --graph was given, so the lexicon is adapted on context alone.")
             subject = Subject(Path(stream.name).name, lexicon, slicing, graph, roll_up, baseline, towards)
-            analysis = run_job(stream, prior, options, linker, subject, folder, labels)
+            analysis = run_job(
+                stream, prior, options, linker, subject, folder, labels, earlier.themes_file if earlier else None
+            )
 
     changed = "" if analysis.is_frozen else f" and changed {len(analysis.adaptation.changes):,} terms"
     logger.info(f"Scored {analysis.counts['total']:,} posts{changed}. Open {Path(out, REPORT)}.")

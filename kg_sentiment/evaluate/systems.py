@@ -83,9 +83,7 @@ def _before_labels(source: Any, name: str, labelled: Sequence[str]) -> Lexicon:
 
 def tokenised(posts: Posts, language: Language = ENGLISH) -> Stream:
     """A stream that keeps its chunks, so that all systems share their tokens."""
-    stream = stream_texts(posts).in_language(language)
-    chunks = list(stream.chunks())
-    return replace(stream, read=lambda: iter(chunks))
+    return stream_texts(posts).in_language(language).cached()
 
 
 def verdicts_of(lexicon: Lexicon, stream: Stream) -> Verdicts:

@@ -8,6 +8,7 @@ from typing import Any
 
 import polars as pl
 
+from kg_sentiment.adapt.links import link_for
 from kg_sentiment.adapt.options import Options
 from kg_sentiment.adapt.pipeline import Adaptation, adapt
 from kg_sentiment.errors import InputError, SettingError
@@ -78,12 +79,17 @@ def make_report(
     slicing = Slicing(None if dates is None else "date", None if groups is None else "group", date_order, count_once)
     adaptation = adaptation_of(model)
     if adaptation is None:
-        links = None if graph is None else Linker(graph).link_corpus(stream)
-        adaptation, graph = adapt(stream, lexicon_of(model), Options("none"), links), links and links.graph
-        source, baseline = model, run.baseline if (run := Run.beside(model)) else None
+        lexicon, run = lexicon_of(model), Run.beside(model)
+        stream = stream.in_language(lexicon.language).cached()
+        links = link_for(stream, None if graph is None else Linker(graph))
+        adaptation = adapt(stream, lexicon, Options("none"), links).with_themes(
+            stream, None, run.themes_file if run else None
+        )
+        graph, source, baseline = links.graph, model, run.baseline if run else None
     elif graph is not None:
         raise SettingError("An adapter brings its own graph. Give it to LexiconAdapter, or report on adapter.lexicon_.")
     else:
+        stream = stream.in_language(adaptation.lexicon.language).cached()
         graph, source, baseline = graph_of(model), model.lexicon, None
     subject = Subject(title, str(source) if isinstance(source, str | Path) else None, slicing, graph, roll_up, baseline)
     findings = reduce(add, stream.map(Collector.of(adaptation, slicing), "Scoring"))

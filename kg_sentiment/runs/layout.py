@@ -10,7 +10,7 @@ from kg_sentiment.output_folder import OutputFolder, is_among
 
 LEXICON, SCORES, REPORT, SUMMARY, BASELINE = "lexicon.tsv", "scores.csv", "report.html", "run.json", "baseline.json"
 CHANGES, MENTIONS, ENTITIES, UNLINKED = "changes.csv", "mentions.csv", "entities.csv", "unlinked.tsv"
-BEFORE_LABELS = "lexicon-before-labels.tsv"
+BEFORE_LABELS, THEMES = "lexicon-before-labels.tsv", "themes.tsv"
 
 _CORE = (LEXICON, SCORES, REPORT, SUMMARY, BASELINE, CHANGES)
 _ENTITY_FILES = (ENTITIES, "subtypes.csv", UNLINKED)
@@ -20,14 +20,15 @@ _FILE_OF_SETTING = {
     "group_column": "by_group.csv",
     "label_column": BEFORE_LABELS,
 }
-_MENTION_FILES = (MENTIONS, "themes.csv", "entity_by_theme.csv", "entity_by_date.csv")  # version 0.1 wrote none
+_MENTION_FILES = (MENTIONS, THEMES, "themes.csv", "entity_by_theme.csv", "entity_by_date.csv")  # version 0.1 had none
 
 
 def run_folder(path: Path, kind: str, settings: Mapping[str, Any], inputs: Collection[Path] = ()) -> OutputFolder:
     """The folder for a run of `adapt` or `report` with these settings."""
     names = [*_CORE, *_MENTION_FILES, *_ENTITY_FILES, *_optional_files(settings)]
-    if settings.get("targets") and is_among(path / UNLINKED, settings["targets"]):
-        names.remove(UNLINKED)  # the user filled it in and passed it back, so it stays
+    for name in (UNLINKED, THEMES):
+        if is_among(path / name, settings.get("targets") or ()):
+            names.remove(name)  # the user edited it and passed it back, so it stays
     return OutputFolder(path, kind, names, partial(unrecorded_files, kind=kind), inputs)
 
 

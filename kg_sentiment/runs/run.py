@@ -60,6 +60,8 @@ class Run:
         tables[layout.CHANGES] = adaptation.changes
         if adaptation.links:
             tables[layout.UNLINKED] = adaptation.links.unlinked
+        if adaptation.themes:
+            tables[layout.THEMES] = adaptation.themes.targets
         for name in tables.keys() & names:
             write_table(tables[name], self.folder / name)
         if baseline := analysis.baseline():
@@ -87,6 +89,10 @@ class Run:
     @cached_property
     def settings(self) -> dict[str, Any]:
         return self._read_json(layout.SUMMARY, lambda settings, **_: dict(settings))
+
+    @property
+    def themes_file(self) -> Path | None:
+        return self.folder / layout.THEMES if self.has(layout.THEMES) else None
 
     @cached_property
     def baseline(self) -> Baseline | None:

@@ -6,11 +6,6 @@ from kg_sentiment.text.merging import concatenate, distinct_sample
 from kg_sentiment.text.patterns import Token
 from kg_sentiment.text.posts import Posts, as_texts, in_chunks, map_in_threads
 
-
-def english() -> Language:
-    return ENGLISH
-
-
 __all__ = [
     "ENGLISH", "Corpus", "Language", "Posts", "Token", "Vocabulary", "as_texts", "concatenate", "distinct_sample",
     "in_chunks", "map_in_threads", "tokenize",

@@ -1,11 +1,14 @@
 import random
 
 import numpy as np
+import polars as pl
 import pytest
+from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 
+from kg_sentiment.cli import main
 from kg_sentiment.linking import Linker
 from kg_sentiment.stream import stream_texts
 from kg_sentiment.text import ENGLISH, Language, tokenize
@@ -89,3 +92,29 @@ def test_a_weight_in_wards_method_is_so_many_copies(seed, n_clusters):
     expected = fcluster(linkage(points.repeat(weights, axis=0), "ward"), n_clusters, "maxclust")[weights.cumsum() - 1]
     found = ward(points, weights, n_clusters)
     assert np.array_equal(found[:, None] == found, expected[:, None] == expected)
+
+
+def run(command, posts, out, *options):
+    file = out.with_suffix(".txt")
+    file.write_text("\n".join(posts))
+    done = CliRunner().invoke(main, [command, str(file), "--out", str(out), *map(str, options)])
+    assert done.exit_code == 0, done.output
+    mentions = pl.read_csv(out / "mentions.csv", infer_schema=False).filter(pl.col("iri").str.starts_with("topic:"))
+    return mentions.select("post", "start", "end", "iri")
+
+
+def test_the_file_of_themes_gives_their_mentions_again_and_can_be_edited(tmp_path):
+    posts, out, file = hotel_posts(), tmp_path / "out", tmp_path / "out" / "themes.tsv"
+    found = run("adapt", posts, out, "--teacher", "none")
+    assert set(found["iri"]) == set(pl.read_csv(file, separator="\t")["target"]) != set()
+    assert "topic:" not in (out / "entities.csv").read_text()
+    assert run("adapt", posts, tmp_path / "again", "--teacher", "none", "--targets", file).equals(found)
+
+    file.write_text(edited := "name\ttarget\ntowel*\ttopic:Linen\n")
+    expected = sum(post.count("towel") for post in posts)
+    assert (
+        run("adapt", posts, out, "--teacher", "none", "--targets", file)["iri"].to_list() == ["topic:Linen"] * expected
+    )
+    assert file.read_text() == edited
+    later = run("report", ["no towels", "slow wifi"], tmp_path / "later", "--lexicon", out)
+    assert later.rows() == [("1", "3", "9", "topic:Linen")]
