@@ -1,64 +1,76 @@
-"""Build kg_sentiment/lexicon/default.tsv: python recipes/default_lexicon.py FOLDER. See docs/default-lexicon.md."""
+"""Distil kg_sentiment/lexicon/default.tsv from the built-in teacher: python recipes/default_lexicon.py DATA.
+
+DATA is the folder that the teacher was trained from. docs/scoring.md describes the steps.
+"""
 
 import gzip
+import random
 import re
 import sys
+import tomllib
+from collections import defaultdict
+from itertools import compress, product
 from pathlib import Path
 
 import numpy as np
-import wordfreq
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression, Ridge
+from teacher.rows import measured_texts, read_rows, text_key
 from word_vectors import pretrained_vectors
 
+from kg_sentiment.adapt.candidates import Constraints, function_words_in
+from kg_sentiment.adapt.learner import fit_opinions, fit_scores
+from kg_sentiment.adapt.objective import LogisticLoss, Penalty
 from kg_sentiment.induce.estimator import LexiconInducer
 from kg_sentiment.induce.labels import marker_lexicon
 from kg_sentiment.lexicon import Entry, Kind, Lexicon, Settings, kind_of
-from kg_sentiment.lexicon.builtin import listed_entries, vader_entries
+from kg_sentiment.lexicon.builtin import vader_entries
 from kg_sentiment.lexicon.emoji import emoji_entries, vote_entries
 from kg_sentiment.lexicon.function_words import function_words
 from kg_sentiment.lexicon.scoring import NEGATED
+from kg_sentiment.teacher import NEGATIVE, NEUTRAL, POSITIVE, Teacher, load_teacher
 from kg_sentiment.text import ENGLISH, Corpus, Token, tokenize
 
 TARGET = Path(__file__).parent.parent / "kg_sentiment" / "lexicon" / "default.tsv"
 DICTIONARY = Path("/usr/share/dict/american-english")  # Debian's wamerican; its names are capitalised
-SETTINGS = Settings(scale=4.0, neutral_prior=0.5, neutral_band=1.4, length_damping=0.5)
+EXPRESSIONS = tomllib.loads(Path(__file__).with_name("expressions.toml").read_text("utf-8"))
+SETTINGS = Settings(scale=4.0, neutral_prior=0.5, neutral_band=1.4, length_damping=0.5, mention_teacher="built-in")
 FUNCTION_WORDS = {entry.term: entry for entry in function_words(SETTINGS)}
-LEAST_SCORE = 0.15
-LEAST_PHRASE_USES, LEAST_PHRASE_SURPRISE = 40, 0.5
+LEAST_SCORE, BOOST, NEGATOR_SCORE = 0.15, 0.3, -0.5
+NEUTRAL_WEIGHT = 0.3  # of a neutral post in the fit of the scores
+OPINION_SHARES = np.array([1.0, 1.5])  # neutral is one class of three
+# For the seeds, similar words, faces and the teacher. Values within the noise count as 0, which counters drift.
+WEIGHTS, NOISES = (0.3, 0.3, 0.7, 0.6), (0.0, 0.55, 0.1, 0.15)
+IDIOM_SCORE = 2.2
+LONG_POSTS, POSTS_IN_LONG, LONG_WEIGHT = 2000, 12, 1.0
+TAUGHT_POSTS = 10_000
+SLOPE = 4.0  # the logit of a post whose score is the whole scale
+SCORE_PENALTY, OPINION_PENALTY = Penalty(300.0, 2.0, 1e9), Penalty(800.0, 5.0, 10.0)
+UNGRADED_SCORE = 2.0  # of a word in the Opinion Lexicon, which gives only its side
 
 # VADER's abbreviations that are mostly something else: "gt" from &gt;, "tx" for Texas, "kia" the car.
 SHORT_FORMS_KEPT = set(
     "lol lmao rofl wtf wth smh ffs ftw thx tnx ily ilu bff fav xd ok ugh meh grrr zzz gr8 h8".split()
 )
-# Model-labelled nuisances that both lexicons lack, so that "no fee" and "no queues" are not read as complaints.
-MISSING_SEEDS = dict.fromkeys("fee fees surcharge surcharges queue queues hassle hassles".split(), -1.7)
 # Model-labelled forms of politeness, which open complaints as often as praise.
 POLITE = dict.fromkeys("kindly dear sincerely regards".split(), 0.3)
-# Model-labelled idioms, whose words mislead one by one.
-IDIOMS = {
-    "fed up": -2.6, "looking forward": 2.2, "look forward": 2.0, "well done": 2.8, "let down": -2.4, "rip off": -2.6,
-    "ripped off": -2.6, "sick of": -2.8, "tired of": -2.4, "shut up": -2.2, "fall short": -1.8, "falls short": -1.8,
-    "thumbs up": 2.4, "thumbs down": -2.4, "as well": 0.0, "no thanks": -1.4, "thanks for nothing": -3.0,
-}  # fmt: skip
 
 
-def seed_scores() -> dict[str, float]:
-    """VADER and AFINN on one scale: the mean where both have a term."""
-    afinn = {e.term: 0.85 * e.score for e in listed_entries(TARGET.with_name("afinn") / "AFINN-en-165.txt")}
-    vader = {e.term: e.score for e in vader_entries()}
+def seed_scores(data: Path) -> dict[str, float]:
+    """VADER's scores, and for words that it lacks the side that Hu and Liu give."""
     dictionary = set(DICTIONARY.read_text().split())
 
     def is_misleading(term: str) -> bool:
         is_code = re.fullmatch(r"[a-z]{1,3}|[a-z]*\d[a-z\d)]*", term) and (term not in dictionary or len(term) < 3)
-        return bool(is_code) and term not in SHORT_FORMS_KEPT and term not in afinn
+        return bool(is_code) and term not in SHORT_FORMS_KEPT
 
-    afinn |= MISSING_SEEDS
-    seeds = {term: np.mean([side[term] for side in (vader, afinn) if term in side]) for term in vader | afinn}
+    seeds = {}
+    for side, score in (("positive", UNGRADED_SCORE), ("negative", -UNGRADED_SCORE)):
+        lines = (data / f"lexicons/hu-liu/{side}-words.txt").read_text("latin-1").splitlines()
+        seeds |= {word: score for word in lines if word in dictionary}
+    seeds |= {entry.term: entry.score for entry in vader_entries()}
     listed = Lexicon(Entry(term, score) for term, score in seeds.items() if not is_misleading(term))
-    return {
-        entry.term: float(entry.score) for entry in listed.without_duplicates() if entry.term not in ENGLISH.group_words
-    }
+    return {entry.term: entry.score for entry in listed.without_duplicates() if entry.term not in ENGLISH.group_words}
 
 
 def vocabulary(seeds: dict[str, float]) -> list[str]:
@@ -69,7 +81,8 @@ def vocabulary(seeds: dict[str, float]) -> list[str]:
         zipf, capitalised = ENGLISH.zipf(word), ENGLISH.capitalised_share(word) or 0
         return capitalised < 0.8 or zipf < 3.5 if word in common else zipf >= 3.5 and capitalised < 0.4
 
-    candidates = [*ENGLISH.words, *wordfreq.top_n_list("en", 60_000)]
+    inflected = (seed + ending for seed in seeds for ending in ("s", "d", "ed", "ing", "ly", "ness"))
+    candidates = [*ENGLISH.words, *(word for word in inflected if word in common)]
     words = [*(word for word in candidates if len(word) > 1 and is_ordinary(word)), *seeds]
     words = [
         word
@@ -80,11 +93,15 @@ def vocabulary(seeds: dict[str, float]) -> list[str]:
     return [word for post, word in enumerate(words) if spelt.terms(post) == [word]]
 
 
-def distant_labels(folder: Path) -> tuple[list[str], Corpus, np.ndarray]:
-    """All posts, and the distinct ones that typed faces, or a file named *-pos or *-neg, give a class."""
+def read_lines(path: Path) -> list[str]:
+    return gzip.decompress(path.read_bytes()).decode().split("\n")
+
+
+def distant_labels(folder: Path) -> tuple[Corpus, np.ndarray]:
+    """The distinct posts that typed faces, or a file named *-pos or *-neg, give a class."""
     posts, classes = [], []
     for path in sorted(folder.glob("en-*.txt.gz")):
-        lines = gzip.decompress(path.read_bytes()).decode().split("\n")
+        lines = read_lines(path)
         posts += lines
         classes += [("-pos." in path.name) - ("-neg." in path.name)] * len(lines)
     corpus = tokenize(posts)
@@ -94,7 +111,7 @@ def distant_labels(folder: Path) -> tuple[list[str], Corpus, np.ndarray]:
     labels = np.where(classes, classes, sides[0].astype(int) - sides[1])
     firsts = np.sort(np.unique(corpus.fingerprints(), return_index=True)[1])
     rows = firsts[labels[firsts] != 0]
-    return posts, tokenize([posts[row] for row in rows]), labels[rows]
+    return corpus.take(rows), labels[rows]
 
 
 def word_counts(corpus: Corpus, words: list[str]) -> sparse.csr_array:
@@ -111,11 +128,19 @@ def beyond(values: np.ndarray, noise: float) -> np.ndarray:
     return np.sign(values) * np.maximum(abs(values) - noise, 0)
 
 
-def word_scores(
-    words: list[str], seeds: dict[str, float], vectors: np.ndarray, counts: sparse.csr_array, labels: np.ndarray
-) -> np.ndarray:
-    """Three opinions on each word: the seeds', that of words with similar vectors, and that of the faces near it."""
-    seeded = np.array([seeds.get(word, 0.0) for word in words])
+def word_vectors(data: Path, words: list[str]) -> np.ndarray:
+    """Pretrained vectors, beside those of a word space that `induce` learns from the tweets."""
+    posts = [post for path in sorted(data.glob("unlabelled/en-*.txt.gz")) for post in read_lines(path)]
+    space = LexiconInducer().fit(posts).space_
+    rows = {term: row for row, term in enumerate(space.terms)}
+    learnt = np.vstack([space.directions(), np.zeros(space.vectors.shape[1])])[[rows.get(word, -1) for word in words]]
+    return np.hstack([pretrained_vectors(words), learnt], dtype=np.float32)
+
+
+def word_evidence(data: Path, words: list[str], seeds: dict[str, float]) -> tuple[np.ndarray, ...]:
+    """Each word's score among the seeds, that of words with similar vectors, and the log-odds of the faces near it."""
+    vectors, (corpus, labels) = word_vectors(data, words), distant_labels(data / "unlabelled")
+    counts, seeded = word_counts(corpus, words), np.array([seeds.get(word, 0.0) for word in words])
     is_plain = (seeded == 0) & np.array([ENGLISH.zipf(word) > 4 for word in words])
 
     def smoothed(target: np.ndarray, weights: np.ndarray, alpha: float) -> np.ndarray:
@@ -128,54 +153,115 @@ def word_scores(
     similar = smoothed(seeded, np.where(seeded != 0, 1, 0.03), 60)
     similar *= abs(seeded[seeded != 0]).mean() / abs(similar[seeded != 0]).mean()
     uses = np.bincount(counts.indices, minlength=len(words))
-    faces = smoothed(distant(0.2), uses / (uses + 50), 10) + 0.7 * distant(0.03)
-    return 0.35 * seeded + 0.7 * beyond(similar, 0.55) + 1.1 * beyond(faces, 0.1)
+    return seeded, similar, smoothed(distant(0.2), uses / (uses + 50), 10) + 0.7 * distant(0.03)
 
 
-def negated_phrases(lexicon: Lexicon, corpus: Corpus, labels: np.ndarray, counts: sparse.csr_array) -> list[Entry]:
-    """Pairs of a negator and a word that mean something else than the word negated: "can't wait", "no problem"."""
-    terms = corpus.vocabulary.terms
-    is_negator = np.array([term in FUNCTION_WORDS and FUNCTION_WORDS[term].kind is Kind.NEGATOR for term in terms])
-    is_plain = np.array([term in lexicon._by_term and term not in FUNCTION_WORDS for term in terms])
-    starts = np.flatnonzero(is_negator[corpus.ids[:-1]] & is_plain[corpus.ids[1:]] & (np.diff(corpus.posts) == 0))
-    pairs, columns, uses = np.unique(
-        np.column_stack([corpus.ids[starts], corpus.ids[starts + 1]]), axis=0, return_inverse=True, return_counts=True
-    )
-    holds = sparse.csr_array((np.ones(len(starts)), (corpus.posts[starts], columns)), (len(corpus), len(pairs)))
-    reading = lexicon.read(corpus)
-    expected = np.bincount(corpus.posts, reading.contributions * (corpus.kinds == Token.WORD), len(corpus))
-    features = sparse.hstack([holds, counts, expected[:, None]], format="csr")
-    surprises = LogisticRegression(C=0.1, max_iter=300).fit(features, labels).coef_[0]
-    phrases = [f"{terms[first]} {terms[second]}" for first, second in pairs]
-    scores = lexicon.with_settings(length_damping=0).score(phrases) + 2 * surprises[: len(pairs)]
-    # A phrase ends negation, so only those that turn out positive are worth that.
-    chosen = (uses >= LEAST_PHRASE_USES) & (surprises[: len(pairs)] > LEAST_PHRASE_SURPRISE) & (scores > 1.5)
-    return [Entry(phrases[pair], scores[pair], Kind.PHRASE) for pair in np.flatnonzero(chosen)]
+def teacher_log_odds(teacher: Teacher, texts: list[str]) -> np.ndarray:
+    """The log-odds of positive against negative. Half of neutral goes to each, so a neutral text is near 0."""
+    negative, neutral, positive = np.exp(teacher.read(texts)).T
+    return np.log((positive + neutral / 2) / (negative + neutral / 2))
 
 
-def assemble(scores: dict[str, float]) -> Lexicon:
+def word_scores(seeded: np.ndarray, similar: np.ndarray, faces: np.ndarray, taught: np.ndarray) -> np.ndarray:
+    """Add up four opinions on each word."""
+    opinions = seeded, similar, faces, taught - np.median(taught[seeded == 0])
+    return sum(weight * beyond(values, noise) for values, weight, noise in zip(opinions, WEIGHTS, NOISES, strict=True))
+
+
+def expressions(kind: str) -> list[str]:
+    """Spell out one list of expressions.toml."""
+    found = []
+    for item in re.split(r"[|\n]", EXPRESSIONS[kind].strip()):
+        choices = (part.split("/") for part in re.split(r"[()]", item))
+        found += (" ".join("".join(parts).split()) for parts in product(*choices))
+    return list(dict.fromkeys(found))
+
+
+def first_lexicon(scores: dict[str, float]) -> Lexicon:
+    """The scored words, with the words and expressions that shift them."""
     entries = {term: Entry(term, score, kind_of(term)) for term, score in scores.items() if abs(score) >= LEAST_SCORE}
-    entries |= {term: Entry(term, score, Kind.PHRASE) for term, score in IDIOMS.items()}
     for term, entry in FUNCTION_WORDS.items():
         entries[term] = entry._replace(score=min(scores.get(term, 0.0), 0.0)) if entry.kind is Kind.NEGATOR else entry
-    rounded = (e._replace(score=round(float(np.clip(e.score, -4, 4)), 2)) for e in sorted(entries.values()))
-    return Lexicon(rounded, SETTINGS).without_duplicates()
+    entries |= {term: Entry(term, BOOST, Kind.BOOSTER) for term in expressions("boosters")}
+    entries |= {term: Entry(term, NEGATOR_SCORE, Kind.NEGATOR) for term in expressions("negators")}
+    entries |= {term: Entry(term, 0.0, Kind.PHRASE) for term in expressions("silent")}
+    return tidy(Lexicon(entries.values(), SETTINGS))
 
 
-def main(folder: Path) -> None:
-    seeds = seed_scores()
+def with_idioms(lexicon: Lexicon) -> Lexicon:
+    """Add the expressions that their words alone would get wrong, or leave neutral."""
+    idioms = []
+    for side, score in (("positive", IDIOM_SCORE), ("negative", -IDIOM_SCORE)):
+        phrases = expressions(side)
+        is_missed = lexicon.score(phrases) / score < 1
+        idioms += [Entry(phrase, score, Kind.PHRASE) for phrase in compress(phrases, is_missed)]
+    return tidy(Lexicon([*lexicon, *idioms], lexicon.settings))
+
+
+def training_posts(data: Path, teacher: Teacher) -> tuple[list[str], np.ndarray, list[str]]:
+    """Texts, their probability of each class, and their sources: labelled rows, and tweets that the teacher reads."""
+    rows = [row for source in read_rows(data).values() for row in source if row.label is not None]
+    texts, sources, measured = [row.text for row in rows], [row.source for row in rows], measured_texts(data)
+    unlabelled, paths = [], sorted(data.glob("unlabelled/en-*.txt.gz"))
+    for path in paths:
+        posts = {text_key(post): post for post in read_lines(path)}
+        usable = [post for key, post in posts.items() if key not in measured]
+        unlabelled += random.Random(0).sample(usable, TAUGHT_POSTS // len(paths))
+    classes = np.vstack([np.eye(3)[[row.label for row in rows]], np.exp(teacher.read(unlabelled))])
+    return texts + unlabelled, classes, sources + ["unlabelled"] * len(unlabelled)
+
+
+def long_neutral_posts(texts: list[str], classes: np.ndarray, sources: list[str]) -> list[str]:
+    """Join neutral posts, each source's as often as another's. Faint leans add up in them, so the fit sees drift."""
+    rng, pools = random.Random(0), defaultdict(list)
+    for place in np.flatnonzero(classes[:, NEUTRAL] == 1):
+        pools[sources[place]].append(texts[place])
+    return ["\n".join(rng.sample(pool, POSTS_IN_LONG)) for pool in rng.choices(list(pools.values()), k=LONG_POSTS)]
+
+
+def balanced(shares: np.ndarray, sources: list[str]) -> np.ndarray:
+    """Weights for posts and their two outcomes, under which both count alike in each source, and large sources less."""
+    codes = np.unique(sources, return_inverse=True)[1]
+    totals = np.column_stack([np.bincount(codes, outcome) for outcome in shares.T])
+    sizes = np.sqrt(totals.min(axis=1, keepdims=True))
+    weights = shares * (sizes / totals.clip(min=1))[codes]
+    return weights * shares.sum() / weights.sum()
+
+
+def fitted(lexicon: Lexicon, words: list[str], texts: list[str], classes: np.ndarray, sources: list[str]) -> Lexicon:
+    """Fit scores and opinions with the learner of `adapt`. A neutral post asks for even odds, which counters drift."""
+    corpus = tokenize(texts)
+    is_word = np.isin(corpus.vocabulary.kinds, (Token.WORD, Token.EMOJI, Token.EMOTICON))
+    barred = frozenset(compress(corpus.vocabulary.terms, is_word)) - set(words) - set(FUNCTION_WORDS)
+    constraints = Constraints(barred, function_words_in(corpus, lexicon), expands=False)
+    sides = balanced(classes[:, [NEGATIVE, POSITIVE]], sources) + NEUTRAL_WEIGHT / 2 * classes[:, [NEUTRAL]]
+    long_posts = long_neutral_posts(texts, classes, sources)
+    sides = np.vstack([sides, np.full((len(long_posts), 2), LONG_WEIGHT / 2)])
+    lexicon, _ = fit_scores(lexicon, tokenize(texts + long_posts), soft_loss(sides), SCORE_PENALTY, constraints)
+    opinions = balanced(np.column_stack([classes[:, NEUTRAL], 1 - classes[:, NEUTRAL]]), sources) * OPINION_SHARES
+    return tidy(fit_opinions(lexicon, corpus, soft_loss(opinions), OPINION_PENALTY, constraints))
+
+
+def soft_loss(weights: np.ndarray) -> LogisticLoss:
+    """The cross-entropy of posts that have a weight for no and one for yes."""
+    totals = weights.sum(axis=1)
+    return LogisticLoss(weights[:, 1] / totals.clip(min=1e-9), SLOPE, totals)
+
+
+def tidy(lexicon: Lexicon) -> Lexicon:
+    """Sorted, within the scale, and to two decimals."""
+    entries = (e._replace(score=round(float(np.clip(e.score, -4, 4)), 2)) for e in lexicon.without_duplicates())
+    return Lexicon(sorted(entries, key=lambda entry: entry.term), lexicon.settings)
+
+
+def main(data: Path) -> None:
+    teacher, seeds = load_teacher(), seed_scores(data)
     words = vocabulary(seeds)
-    posts, corpus, labels = distant_labels(folder)
-    space = LexiconInducer().fit(posts).space_
-    rows = {term: row for row, term in enumerate(space.terms)}
-    learnt = np.vstack([space.directions(), np.zeros(space.vectors.shape[1])])[[rows.get(word, -1) for word in words]]
-    vectors = np.hstack([pretrained_vectors(words), learnt], dtype=np.float32)
-    counts = word_counts(corpus, words)
-
-    scores = seeds | dict(zip(words, word_scores(words, seeds, vectors, counts, labels).tolist(), strict=True))
+    scored = word_scores(*word_evidence(data, words, seeds), teacher_log_odds(teacher, words))
+    scores = seeds | dict(zip(words, scored.tolist(), strict=True))
     scores |= POLITE | {entry.term: entry.score for entry in (*emoji_entries(), *vote_entries())}
-    scores |= {entry.term: entry.score for entry in negated_phrases(assemble(scores), corpus, labels, counts)}
-    assemble(scores).save(TARGET)
+    lexicon = with_idioms(first_lexicon(scores))
+    fitted(lexicon, words, *training_posts(data, teacher)).save(TARGET)
 
 
 if __name__ == "__main__":

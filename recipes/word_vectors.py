@@ -1,12 +1,11 @@
 """Vectors for single words from pretrained encoders. None of them was trained on sentiment labels."""
 
 import numpy as np
-import onnxruntime
 from huggingface_hub import hf_hub_download
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
-BATCH = 256
+MODELS = ("FacebookAI/roberta-base", "sentence-transformers/all-mpnet-base-v2")
 SPLIT_WORD_WEIGHT = 0.5  # the mean of a word's pieces says less than a vector of its own
 
 
@@ -21,21 +20,6 @@ def _centred_directions(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
-def encoded(model: str, words: list[str]) -> np.ndarray:
-    """What a sentence encoder makes of each word alone."""
-    session = onnxruntime.InferenceSession(hf_hub_download(model, "onnx/model.onnx"))
-    ids = _token_ids(model, words)
-    lengths = np.array([len(word) for word in ids])
-    vectors = np.zeros((len(words), session.get_outputs()[0].shape[-1]), np.float32)
-    for length in np.unique(lengths):
-        rows = np.flatnonzero(lengths == length)
-        for batch in np.split(rows, range(BATCH, len(rows), BATCH)):
-            tokens = np.array([ids[row] for row in batch])
-            inputs = {"input_ids": tokens, "attention_mask": np.ones_like(tokens), "token_type_ids": 0 * tokens}
-            vectors[batch] = session.run(None, inputs)[0].mean(axis=1)
-    return _centred_directions(vectors)
-
-
 def embedded(model: str, words: list[str]) -> np.ndarray:
     """Each word's row in a model's input layer."""
     weights = safe_open(hf_hub_download(model, "model.safetensors"), "np")
@@ -46,10 +30,4 @@ def embedded(model: str, words: list[str]) -> np.ndarray:
 
 
 def pretrained_vectors(words: list[str]) -> np.ndarray:
-    return np.hstack(
-        [
-            encoded("Xenova/all-MiniLM-L6-v2", words),
-            embedded("FacebookAI/roberta-base", words),
-            embedded("sentence-transformers/all-mpnet-base-v2", words),
-        ]
-    )
+    return np.hstack([embedded(model, words) for model in MODELS])

@@ -37,7 +37,7 @@ def afinn() -> Contents:
 
 
 def default() -> Contents:
-    """VADER and AFINN, widened and re-weighted from unlabelled posts by recipes/default_lexicon.py."""
+    """Distilled from the built-in teacher, VADER and the Opinion Lexicon by recipes/default_lexicon.py."""
     return read_lexicon(Path(__file__).with_name("default.tsv"))
 
 

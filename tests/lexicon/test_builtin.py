@@ -54,3 +54,34 @@ def test_built_in_scores_come_from_their_packages(name, good):
 def test_an_unknown_name_lists_the_known_ones():
     with pytest.raises(InputError, match="default, vader, afinn"):
         Lexicon.load("vadar")
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("without a doubt excellent", "positive"),
+        ("low reliability", "negative"),
+        ("low noise", "positive"),
+        ("a hassle-free return", "positive"),
+        ("dying to see it", "positive"),
+        ("their service is second to none", "positive"),
+        ("no crashes, nothing to worry about", "positive"),
+        ("the bug has been fixed", "positive"),
+        ("it should have been more helpful", "negative"),
+        ("Acme tops forecasts", "positive"),
+        ("Acme misses forecasts", "negative"),
+    ],
+)
+def test_the_default_knows_valence_shifters_and_idioms(text, label):
+    assert Lexicon.load().predict(text) == label
+
+
+def test_a_long_plain_post_does_not_drift():
+    sentences = [
+        "The committee met on Tuesday to go through the timetable.",
+        "The bus leaves from the station at seven and stops at the library.",
+        "We moved the table to the other room and put the boxes in the car.",
+        "The form asks for a name, an address and a date.",
+        "She said that the report would be sent in the morning.",
+    ]
+    assert Lexicon.load().predict(" ".join(sentences * 4)) == "neutral"
