@@ -5,6 +5,7 @@ import pytest
 from benchmarks.servers import Oxigraph, Virtuoso
 from kg_sentiment.errors import InputError
 from kg_sentiment.graph import Classifier, GraphSchema, open_graph
+from kg_sentiment.graph.endpoint import source
 from kg_sentiment.graph.index.build import build_index
 from kg_sentiment.graph.terms import PREFIXES, expand
 from tests.programs import require
@@ -117,6 +118,12 @@ def test_wikidata(opened):
     # The birthplace is the more informative, but has no label.
     assert [path.nodes[1] for path in graph.paths(ada, bo)] == [party, expand("wd:Q904")]
     assert graph.values([ada], "wd:P102") == graph.values([ada], "wdt:P102") == {ada: (party,)}
+
+
+@pytest.mark.parametrize(("name", "label"), [("french", "Nice"), ("schema.org", "The Inn")])
+def test_many_spellings_find_tagged_and_untagged_names(opened, monkeypatch, name, label):
+    monkeypatch.setattr(source, "_MANY_SPELLINGS", 2)
+    assert list(opened(name).candidates([label, "Nowhere"])) == [label]
 
 
 def test_paths_are_written_in_words(files, run, tmp_path):

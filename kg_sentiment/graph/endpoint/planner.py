@@ -13,13 +13,13 @@ import numpy as np
 from kg_sentiment.graph.results import Pair
 
 # Virtuoso's time to compile VALUES grows faster than their number.
-NAMES_PER_QUERY = 400
+LITERALS_PER_QUERY = 1200
 NODES_PER_QUERY = 800
 MAX_JOIN_LENGTH = 3
 JOIN_SECONDS = 1.5
 
 # A Virtuoso's seconds, as measured on DBpedia.
-_SECONDS_PER_NAME = 0.002
+_SECONDS_PER_NAME = 0.0007
 _SECONDS_PER_PAIR = 0.04
 _SECONDS_PER_SOURCE_NEIGHBOUR, _SECONDS_PER_TARGET_NEIGHBOUR = 4e-5, 5e-6
 _FEW_NODES = 40
@@ -43,7 +43,7 @@ _RESCAN_COST = 0.2
 
 def names_forecast(spellings: int) -> tuple[int, float]:
     """Guess the requests and the server's seconds for linking."""
-    requests = math.ceil(spellings / NAMES_PER_QUERY * _REQUESTS_PER_NAME_BATCH) + _FIXED_REQUESTS
+    requests = math.ceil(spellings / LITERALS_PER_QUERY * _REQUESTS_PER_NAME_BATCH) + _FIXED_REQUESTS
     return (requests, spellings * _SECONDS_PER_NAME + requests * 0.1) if spellings else (0, 0)
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from kg_sentiment.graph import terms
 from kg_sentiment.graph.endpoint import path_queries, planner, sparql
 from kg_sentiment.graph.endpoint.fetching import Question
-from kg_sentiment.graph.endpoint.planner import NAMES_PER_QUERY, NODES_PER_QUERY
+from kg_sentiment.graph.endpoint.planner import LITERALS_PER_QUERY, NODES_PER_QUERY
 from kg_sentiment.graph.endpoint.replies import Row
 from kg_sentiment.graph.endpoint.sparql import HashRange, Query, as_filter, iri, literal
 from kg_sentiment.graph.recognition import SAMPLE_SIZE
@@ -19,17 +19,24 @@ from kg_sentiment.graph.settings import MAX_POPULARITY, View
 _HUB_DEGREE = 10_000
 
 
-def survey(sought: GraphSchema, language: str = "") -> Question:
-    """Sample each of the schema's predicates; with a `language`, only the labels in it."""
-    predicates = sought.labels if language else sought.predicates() + sought.recognised_by
+def survey(sought: GraphSchema, language: str | None = None) -> Question:
+    """Sample each of the schema's predicates; with a `language`, only the labels in it; with "", untagged names."""
+    if language is None:
+        predicates = sought.predicates() + sought.recognised_by
+    else:
+        predicates = sought.labels if language else sought.labels + sought.aliases
 
     def branch(predicate: str) -> str:
         describes_schema = predicate in sought.labels + sought.aliases + sought.types
-        tests = sparql.starts_with_none("?node", terms.BUILT_IN + sought.ontologies) if describes_schema else []
+        tests = (
+            []
+            if language is None
+            else [f"LCASE(LANG(?value)) = {literal(language)}" if language else 'LANG(?value) = ""']
+        )
+        tests += sparql.starts_with_none("?node", terms.BUILT_IN + sought.ontologies) if describes_schema else []
         tests += (
             [f"?value NOT IN ({', '.join(map(iri, DBPEDIA.non_entity_types))})"] if predicate in sought.types else []
         )
-        tests += [f"LCASE(LANG(?value)) = {literal(language)}"] if language else []
         limit = SAMPLE_SIZE if predicate in sought.labels else 1
         return sparql.fill("survey", predicate=iri(predicate), filters=as_filter(tests), limit=str(limit))
 
@@ -42,14 +49,21 @@ def survey(sought: GraphSchema, language: str = "") -> Question:
             (predicate, tag.lower(), int(count), example) for predicate, tag, count, example in rows if int(count)
         )
 
-    return Question("vocabulary", [sorted(set(predicates)), language], query, reduce, seconds=1, penalty=4)
+    return Question(
+        "vocabulary",
+        [sorted(set(predicates)), language],
+        query,
+        reduce,
+        seconds=2,
+        penalty=4 if language is None else 14,
+    )
 
 
-def names(view: View, kind: str) -> Question:
+def names(view: View, kind: str, with_untagged: bool) -> Question:
     """Who has a spelling as one of its "names", or as one of the schema's kinds of identifier."""
     predicates = view.schema.predicates(("labels", "aliases") if kind == "names" else [kind])
     # To Virtuoso, a string with its datatype spelt out is another term than one without.
-    endings = [f"@{tag}" if tag else "" for tag in view.languages] + ["^^xsd:string"]
+    endings = [f"@{tag}" for tag in view.languages if tag] + (["", "^^xsd:string"] if with_untagged else [])
     # With VALUES for the predicate, Virtuoso may scan every triple that has it.
     named = sparql.union(f"?entity {name} ?key BIND({name} AS ?predicate)" for name in map(iri, predicates))
 
@@ -62,7 +76,7 @@ def names(view: View, kind: str) -> Question:
     def reduce(rows: list[Row]) -> list[tuple[str, int]]:
         return sorted({(node, int(name not in view.schema.labels)) for node, name in rows if terms.is_iri(node)})
 
-    return Question(kind, _name_settings(view, predicates), query, reduce, NAMES_PER_QUERY, 0.5)
+    return Question(kind, _name_settings(view, predicates), query, reduce, LITERALS_PER_QUERY // len(endings), 0.6)
 
 
 def labels(view: View) -> Question:

@@ -25,12 +25,14 @@ from kg_sentiment.graph.settings import STRATEGIES, View
 logger = logging.getLogger(__name__)
 
 _EVERYTHING = "all"
+_MANY_SPELLINGS = 3000
 
 
 class EndpointGraph(Graph):
     """Answers from the cache, and asks the endpoint for the rest."""
 
     cache: Cache
+    _has_untagged_names: bool | None = None
 
     def __init__(
         self, address: Address, limits: Limits, settings: View, cache: Cache, strategy: str, offline: bool
@@ -113,8 +115,19 @@ class EndpointGraph(Graph):
     def _named(self, spellings: Sequence[str], kind: str) -> Mapping[str, Sequence[tuple[str, int]]]:
         if not spellings or not self.schema.predicates(("labels", "aliases") if kind == "names" else [kind]):
             return {}
-        found = self._ask(questions.names(self.view, kind), filter(terms.is_name, spellings))
+        with_untagged = kind != "names" or self._may_have_untagged_names(len(spellings))
+        found = self._ask(questions.names(self.view, kind, with_untagged), filter(terms.is_name, spellings))
         return {spelling: found[spelling] for spelling in spellings if spelling in found}
+
+    def _may_have_untagged_names(self, spellings: int) -> bool:
+        """Asking for untagged names triples the cost. For many spellings, it pays to search the graph once for any."""
+        if self._fetcher.client.address.service:
+            return bool(self.settings.schema.predicates())
+        if self._has_untagged_names is None and spellings >= _MANY_SPELLINGS:
+            with self._fetcher.collecting_failures() as failures:
+                found = self._ask(questions.survey(self.schema, ""), [_EVERYTHING])
+            self._has_untagged_names = bool(found or failures)
+        return self._has_untagged_names is not False
 
     def _labels(self, iris: Collection[str]) -> Mapping[str, Sequence[tuple[int, str]]]:
         return self._ask(questions.labels(self.view), filter(terms.is_iri, iris)) if self.schema.labels else {}
