@@ -12,7 +12,7 @@ from kg_sentiment.adapt.evidence import Role
 from kg_sentiment.adapt.options import Options
 from kg_sentiment.adapt.revision import Revision
 
-GAIN = 0.25  # of the scale: what a context one standard deviation from the mean adds to a score
+GAIN = 0.2  # of the scale: what a context one standard deviation from the mean adds to a score
 _PSEUDO_POSTS = 20  # of average context, that every term is taken to have
 _GRAPH_POSTS = 20  # what an entity's subtype, or the entity most related to it, counts for
 _COMMON_SHARE = 0.05  # a term in this share of the posts gains half as much, since its error is in all of them

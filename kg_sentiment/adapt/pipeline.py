@@ -153,7 +153,7 @@ def _learn(
     names = links.names if links else detect_names([sample])
     silenced = name_revisions(prior, names, options)
     lexicon, constraints = with_revisions(prior, silenced), constraints_of(sample, prior, names, options)
-    start, steps, taught, readings = lexicon, [], teacher_sample(sample), None
+    start, steps, taught, readings = lexicon, [], teacher_sample(sample, lexicon), None
     if teacher is not None:
         # The teacher remembers the mentions, which it would otherwise read these posts again for.
         mentions = links.mentions(taught) if links else None

@@ -11,19 +11,28 @@ from kg_sentiment.text import Corpus
 
 TEACHER_CHARACTERS = 550_000  # about 5,000 tweets
 _LONGEST_READING = 4_500  # characters: a teacher reads only some passages of a longer post
+_LEAST_SURENESS = 0.03  # a post that scores 0 is about 30 times as likely to be read as one that scores the scale
+_WIDEST_MEDIAN = 0.25  # of the scale
 
-PRIOR_SHARE = 0.3  # of each target. A lexicon errs on other posts than a teacher does, so the mix beats both
+PRIOR_SHARE = 0.4  # of each target. A lexicon errs on other posts than a teacher does, so the mix beats both
 TEACHER_PENALTY = Penalty(ridge=0.2, lasso=0.02, intercept=10.0)
 _TEACHER_SCORE = 1.0  # of the scale: the target for a post that the teacher is sure of
 _TEACHER_MARGIN = 0.6
 _SURE_LOGIT = 5.0
+_WIDEST_GAP = 0.15  # of the scale, between the means of the prior and of the teacher
+_OPINION_BIAS = 0.4  # added to the log odds against neutral, since a fit shrinks weak opinions into the band
 _THRESHOLD_PENALTY = 0.5  # for each post
 _LEAST_NEUTRAL = 0.01
 
 
-def teacher_sample(corpus: Corpus, characters: int = TEACHER_CHARACTERS) -> Corpus:
-    """The posts for a teacher to read: as many as the budget allows, drawn at random by their fingerprints."""
-    order = np.argsort(corpus.fingerprints(), kind="stable")
+def teacher_sample(corpus: Corpus, lexicon: Lexicon, characters: int = TEACHER_CHARACTERS) -> Corpus:
+    """As many posts as the budget allows, drawn by their fingerprints, and likelier the less sure the lexicon is.
+
+    This is uncertainty sampling (Lewis and Gale 1994): the lexicon's errors are mostly in posts that score near 0.
+    """
+    scores = lexicon.read(corpus).scores / lexicon.settings.scale
+    sureness = (scores - _drift(float(np.median(scores)), _WIDEST_MEDIAN)).clip(-1, 1) ** 2 + _LEAST_SURENESS
+    order = np.argsort(corpus.fingerprints() * sureness, kind="stable")
     lengths = np.fromiter((len(text or "") for text in corpus.texts), np.int64, len(corpus))[order]
     return corpus.take(order[(np.cumsum(lengths.clip(max=_LONGEST_READING)) <= characters) & (lengths > 0)])
 
@@ -57,12 +66,22 @@ def teach_opinions(
     if readings is None or np.exp(readings[:, NEUTRAL]).max(initial=0) < _LEAST_NEUTRAL:
         loss = SquaredLoss(margins, np.zeros(len(corpus)), weights)
         return fit_opinions(lexicon, corpus, loss, penalty._replace(lasso=PROHIBITIVE), constraints)
-    odds = readings[:, [NEGATIVE, POSITIVE]].max(axis=1) - readings[:, NEUTRAL].astype(float)
+    odds = readings[:, [NEGATIVE, POSITIVE]].max(axis=1) - readings[:, NEUTRAL].astype(float) + _OPINION_BIAS
     targets = _mixed(_TEACHER_MARGIN * (odds / _SURE_LOGIT).clip(-1, 1), margins, before, prior_share)
     return fit_opinions(lexicon, corpus, SquaredLoss(targets, np.tanh(odds / 2) ** 2, weights), penalty, constraints)
 
 
 def _mixed(taught: np.ndarray, own: np.ndarray, reading: Reading, prior_share: float) -> np.ndarray:
-    """The prior counts for less the fewer posts it finds anything in, as when it holds only emoji."""
-    share = prior_share * (reading.matches > 0).sum() / max(len(own), 1)
-    return (1 - share) * taught + share * own.clip(-1, 1)  # so a sure teacher outweighs any heap of grim words
+    """The targets. The prior counts for less the fewer posts it finds anything in, as when it holds only emoji.
+
+    Where the two disagree much about the whole corpus, the prior is misled by the topic's words, as in reviews of
+    drugs or of horror films. It then still ranks the posts, and the teacher says where they lie.
+    """
+    count = max(len(own), 1)
+    share, gap = prior_share * (reading.matches > 0).sum() / count, (own - taught).sum() / count
+    return (1 - share) * taught + share * (own - _drift(gap, _WIDEST_GAP)).clip(-1, 1)
+
+
+def _drift(level: float, widest: float) -> float:
+    """The part of a corpus's level that is beyond belief."""
+    return level - min(max(level, -widest), widest)

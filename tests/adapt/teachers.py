@@ -18,7 +18,7 @@ class KeywordModel(Model):
 
     def read_passage(self, passage):
         side = next((side for keyword, side in self.sides.items() if keyword in passage.text.lower()), 0)
-        logits = 4.0 * (np.arange(-1, 2) == side)
+        logits = 6.0 * (np.arange(-1, 2) == side)
         return logits, np.tile(logits, (len(passage.spans), 1))
 
 

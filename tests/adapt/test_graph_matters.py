@@ -22,6 +22,7 @@ NAMES = ("Grimpox", "Blightitis", "Sunfever", "Glowitis", "Zorbosis")
 def graph_of(types=None, paths=None):
     """A graph with these subtypes by entity, and these numbers of direct paths from Zorbosis."""
     turtle = "@prefix dbo: <http://dbpedia.org/ontology/> . @prefix : <http://example.org/> ."
+    turtle += " :Elsewhere a dbo:Place ."  # a graph without any type is refused
     for name in NAMES:
         turtle += f' :{name} <{rdflib.RDFS.label}> "{name}"@en .'
     turtle += "".join(f" :{name} a dbo:{subtype} ." for name, subtype in (types or {}).items())

@@ -103,9 +103,10 @@ def test_in_format_1_a_column_named_opinion_is_the_users_own(tmp_path):
 
 
 def test_the_teacher_reads_a_bounded_sample_whatever_the_order():
-    forward, backward = (teacher_sample(tokenize(posts), 1000).texts for posts in (POSTS, POSTS[::-1]))
+    forward, backward = (teacher_sample(tokenize(posts), Lexicon(PRIOR), 1000).texts for posts in (POSTS, POSTS[::-1]))
     assert forward == backward
     assert 950 < sum(map(len, forward)) <= 1000
+    assert not any("awful" in post or "lovely" in post for post in forward[:20])  # the lexicon is sure of those
 
 
 def test_a_sure_teacher_outweighs_a_heap_of_grim_words():
