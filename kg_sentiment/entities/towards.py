@@ -21,6 +21,7 @@ from kg_sentiment.text import ENGLISH, Posts, as_texts
 logger = logging.getLogger(__name__)
 
 _CLAUSE_BREAK = re.compile(r"[.!?;]\s|\n|\s(?:but|unlike|whereas|while|although|though)\s", re.IGNORECASE)
+_LOADED_SCORE = 0.8
 _SPANS = {"post": pl.Int64, "start": pl.Int64, "end": pl.Int64, "target": pl.String}
 
 
@@ -72,10 +73,20 @@ def judge_mentions(
     if (teacher := mention_teacher(lexicon, at_hand)) is None:
         return mentions
     themes = [place for place, entity in enumerate(links.entities) if entity.iri.startswith(TOPIC)]
-    return mentions.with_columns(judge_targets(teacher, stream, lexicon, mentions, themes)).with_columns(
+    targets = mentions.with_columns(is_disguised=_is_loaded_name(mentions, links))
+    return mentions.with_columns(judge_targets(teacher, stream, lexicon, targets, themes)).with_columns(
         pl.col("sentiment_score").mean().over("post", "entity").round(DECIMALS) + 0.0,
         pl.col("side").sum().over("post", "entity").sign().cast(pl.Int8),
     )
+
+
+def _is_loaded_name(mentions: pl.DataFrame, links: LinkedCorpus) -> pl.Series:
+    """Which mentions are names made of opinion words, such as "Best Buy". A teacher never sees a handle's words."""
+    is_name = pl.Series([entity.is_name for entity in links.entities], dtype=pl.Boolean).gather(mentions["entity"])
+    names, everyday = mentions["name"].filter(is_name).unique(), Lexicon.load()
+    reading = everyday.read(everyday.tokenize(names))
+    loaded = names.gather(reading.corpus.posts[abs(reading.contributions) >= _LOADED_SCORE])
+    return is_name & mentions["name"].is_in(loaded.implode())
 
 
 def judge_span(text: str, start: int, end: int, lexicon: Lexicon) -> tuple[float, str]:

@@ -27,6 +27,7 @@ _ENOUGH_POSTS = 1500  # So many of an endless entity's posts settle its net sent
 _PRIOR_POSTS = 30  # An entity's correction is shrunk as if so many more of its posts had shown no error.
 _LEAST_TAUGHT = 50  # Posts that are read whatever the budget, for the student to learn from.
 JUDGED = {"sentiment_score": pl.Float64, "side": pl.Int8}
+_PLAIN_NAME = "Alex"
 _CLASSES = ("negative", "neutral", "positive")
 
 
@@ -52,7 +53,8 @@ def judge_targets(
         teacher: What it has already read of these targets costs nothing again.
         stream: The posts.
         lexicon: Gives the student its features, and the scores their scale.
-        targets: `post` (from 1), `start`, `end`, and an integer for each `entity`.
+        targets: `post` (from 1), `start`, `end`, and an integer for each `entity`. Where a column `is_disguised`
+            is true, the teacher sees a plain name in the target's place.
         minor: Entities that get no share of the budget as main ones, however many posts they have.
         characters: How much the teacher may read. By default it grows with the corpus.
     """
@@ -62,7 +64,9 @@ def judge_targets(
     posts = pl.concat(stream.map(_describe_posts, "Choosing posts"))
     if characters is None:
         characters = int(np.clip(CORPUS_SHARE * float(posts["cost"].sum()), LEAST_CHARACTERS, MOST_CHARACTERS))
+    is_disguised = targets.get_column("is_disguised", default=None)
     rows = targets.select(pl.col("post", "start", "end", "entity").cast(pl.Int64)).with_row_index()
+    rows = rows.with_columns(is_disguised=False if is_disguised is None else is_disguised)
     rows = rows.join(posts, "post", maintain_order="left").sort("post", "index")
     rows = rows.join(_sample(rows, teacher, minor, characters), "text_id", maintain_order="left")
 
@@ -71,6 +75,8 @@ def judge_targets(
     texts = [text for part in stream.map(partial(_texts_of, firsts["post"].to_numpy())) for text in part]
     places = read["text_id"].replace_strict(firsts["text_id"], range(len(firsts))).to_numpy()
     spans = places, read["start"].to_numpy(), read["end"].to_numpy()
+    for place, start, end in np.column_stack(spans)[read["is_disguised"].to_numpy()].tolist():
+        texts[place] = texts[place][:start] + _PLAIN_NAME.ljust(end - start)[: end - start] + texts[place][end:]
     taught = teacher.read_targets(texts, *spans)
 
     scores, sides = np.zeros(len(rows)), np.zeros(len(rows), np.int8)
@@ -158,8 +164,8 @@ def _within(posts: np.ndarray, chunk: Chunk) -> slice:
     return slice(*np.searchsorted(posts, (chunk.first_row, chunk.first_row + len(chunk.texts)), "right").tolist())
 
 
-def _texts_of(posts: np.ndarray, chunk: Chunk) -> list[str | None]:
-    return [chunk.texts[post - 1 - chunk.first_row] for post in posts[_within(posts, chunk)].tolist()]
+def _texts_of(posts: np.ndarray, chunk: Chunk) -> list[str]:
+    return [chunk.texts[post - 1 - chunk.first_row] or "" for post in posts[_within(posts, chunk)].tolist()]
 
 
 def _guess(student: TargetStudent, lexicon: Lexicon, targets: pl.DataFrame, chunk: Chunk) -> np.ndarray:

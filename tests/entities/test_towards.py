@@ -73,3 +73,9 @@ def test_mentions_are_the_teachers_and_a_report_agrees():
 def test_a_lexicon_cannot_name_a_model_to_download():
     with pytest.raises(InputError, match="mention teacher"):
         Lexicon({"good": 1}).with_settings(mention_teacher="someone/model")
+
+
+def test_the_words_of_a_name_are_no_opinion_of_it():
+    posts = [f"We saw {name} at {hour} pm" for name in ("Dana Love", "Victor Savage") for hour in range(1, 9)]
+    mentions = LexiconAdapter().fit(posts).mentions_.filter(pl.col("iri").str.starts_with("name:"))
+    assert set(mentions["name", "sentiment_label"].rows()) == {("Dana Love", "neutral"), ("Victor Savage", "neutral")}
