@@ -23,7 +23,7 @@ from kg_sentiment.progress import progress
 logger = logging.getLogger(__name__)
 
 # How often one key's query may be halved. A failure that took several attempts uses up several halvings.
-_MAX_HALVINGS = 14
+MAX_HALVINGS = 14
 _RETRIED_PENALTY = 4
 _MAX_CONSECUTIVE_FAILURES = 60
 _PAGE_FILL = 0.85
@@ -206,7 +206,7 @@ class _Job:
             return await self._answer_in_parts(session, keys, _BOUNDED_BATCH)
         try:
             if len(keys) == 1 and not self.question.is_optional:
-                rows = await self._select_in_ranges(session, keys, WHOLE, self.sizes.get(keys[0], 0), _MAX_HALVINGS)
+                rows = await self._select_in_ranges(session, keys, WHOLE, self.sizes.get(keys[0], 0), MAX_HALVINGS)
             else:
                 rows = await self._select(session, keys, WHOLE)
             self._save(keys, rows)

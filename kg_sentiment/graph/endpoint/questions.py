@@ -6,7 +6,7 @@ from functools import partial
 
 from kg_sentiment.graph import terms
 from kg_sentiment.graph.endpoint import path_queries, planner, sparql
-from kg_sentiment.graph.endpoint.fetching import Question
+from kg_sentiment.graph.endpoint.fetching import MAX_HALVINGS, Question
 from kg_sentiment.graph.endpoint.planner import LITERALS_PER_QUERY, NODES_PER_QUERY
 from kg_sentiment.graph.endpoint.replies import Row
 from kg_sentiment.graph.endpoint.sparql import HashRange, Query, as_filter, iri, literal
@@ -22,9 +22,10 @@ _HUB_DEGREE = 10_000
 def survey(sought: GraphSchema, language: str | None = None) -> Question:
     """Sample each of the schema's predicates; with a `language`, only the labels in it; with "", untagged names."""
     if language is None:
-        predicates = sought.predicates() + sought.recognised_by
+        predicates, seconds, penalty = sought.predicates() + sought.recognised_by, 1, 4
     else:
         predicates = sought.labels if language else sought.labels + sought.aliases
+        seconds, penalty = 8, MAX_HALVINGS  # it may read every name, and so would each part of it
 
     def branch(predicate: str) -> str:
         describes_schema = predicate in sought.labels + sought.aliases + sought.types
@@ -49,14 +50,7 @@ def survey(sought: GraphSchema, language: str | None = None) -> Question:
             (predicate, tag.lower(), int(count), example) for predicate, tag, count, example in rows if int(count)
         )
 
-    return Question(
-        "vocabulary",
-        [sorted(set(predicates)), language],
-        query,
-        reduce,
-        seconds=2,
-        penalty=4 if language is None else 14,
-    )
+    return Question("vocabulary", [sorted(set(predicates)), language], query, reduce, seconds=seconds, penalty=penalty)
 
 
 def names(view: View, kind: str, with_untagged: bool) -> Question:

@@ -25,7 +25,7 @@ from kg_sentiment.graph.settings import STRATEGIES, View
 logger = logging.getLogger(__name__)
 
 _EVERYTHING = "all"
-_MANY_SPELLINGS = 3000
+_MANY_SPELLINGS = 5000
 
 
 class EndpointGraph(Graph):
