@@ -6,10 +6,10 @@ from scipy import sparse
 from kg_sentiment.arrays import unit_rows
 
 UNASSIGNED = -1
-_CONTEXT_DIMENSIONS = 25
+_CONTEXT_DIMENSIONS = 22
 _SUPPORT_POWER = 0.25  # frequent terms are surer evidence, but must not decide everything
 _MIN_SIMILARITY = 0.35  # the cosine between a term and the centre of its cluster
-_MAX_CENTRE_SIMILARITY = 0.5  # two clusters that are more alike are one theme
+_MAX_CENTRE_SIMILARITY = 0.45  # two clusters that are more alike are one theme
 _REFINEMENTS = 5
 
 

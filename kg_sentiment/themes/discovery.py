@@ -21,8 +21,7 @@ _MIN_KEYNESS, _MAX_KEYNESS = 0.3, 2.0  # from twice as common as in everyday pos
 _GENERAL_SHARE, _FREQUENT_SHARE = 0.15, 0.02  # of the passages
 _GENERAL_SIMILARITY = 0.7
 _SUPPORT_POWER = 0.75
-_CONTEXT_WEIGHT = 0.9  # beside 1 for the pretrained vector
-_MIN_COHESION = 0.25  # the cosine between a term's meaning and that of the rest of its theme
+_MIN_COHESION = 0.2  # the cosine between a term's meaning and that of the rest of its theme
 _MOST_TERMS = 15  # of a theme
 _LEADING_SHARE = 0.6  # of the first term's weight
 _SECOND_TERM_SHARE = 0.2  # a label names a second term if it has this share of the first one's weight
@@ -45,7 +44,7 @@ def find_themes(corpus: Corpus, links: LinkedCorpus) -> dict[str, str]:
         return {}
     weights = support**_SUPPORT_POWER * terms.topicality * np.sqrt(terms.keyness.clip(0, _MAX_KEYNESS))
     with threadpool_limits(1):  # the order of a sum would depend on the number of cores
-        contexts = _CONTEXT_WEIGHT * context_vectors(terms.incidence, candidates)
+        contexts = context_vectors(terms.incidence, candidates)
         vectors = unit_rows(np.hstack([unit_rows(terms.meanings[candidates]), contexts]))
         labels = cluster(vectors, weights[candidates], n_themes)
     themes = [candidates[labels == label] for label in range(n_themes)]

@@ -21,7 +21,7 @@ _UNLISTED_ZIPF, _UNLISTED_TOPICALITY = 2.5, 0.7
 _MIN_TOPICALITY = 0.05
 _INFLECTION_SIMILARITY = 0.6
 _NAME_SHARE, _PLAIN_SHARE = 0.7, 0.25  # of a word's uses that have capitals: here, and in the language at large
-_MIN_NPMI, _MIN_COLLOCATION_USES, _MIN_COLLOCATION_SHARE = 0.5, 5, 0.002  # the share is of the posts
+_MIN_NPMI, _MIN_COLLOCATION_USES, _MIN_COLLOCATION_SHARE = 0.6, 5, 0.002  # the share is of the posts
 _NO_TERM = -1
 
 
