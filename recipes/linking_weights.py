@@ -5,7 +5,8 @@ INDEX is the DBpedia slice's index, and KG_SENTIMENT_DATA names the data folder.
 - The mentions of the gold sets in `GOLD_SETS`. Each set is seen whole and in small corpora, so that the weights suit
   any size. The other gold sets are held out.
 - The frequent names of the corpora in `frequent_names.tsv`, which a model labelled. They teach what gold sets are too
-  small for: how a name that fills a corpus is decided, and that a disease is an entity.
+  small for: how a name that fills a corpus is decided, and that a disease is an entity. Their commonest ordinary
+  words count as no entities.
 """
 
 import gzip
@@ -21,18 +22,22 @@ import polars as pl
 from scipy.optimize import minimize
 
 import kg_sentiment.linking
-from kg_sentiment.graph import DBPEDIA, Graph, open_graph
+from kg_sentiment.graph import DBPEDIA, Classifier, Graph, open_graph
+from kg_sentiment.graph.classes import NAME_FAMILIES
 from kg_sentiment.linking.counting import MentionCounts, count_mentions
 from kg_sentiment.linking.matching import OPTION_COLUMNS, NameMatcher
 from kg_sentiment.linking.model import CONTEXT, FEATURES, RECOGNISED, Model, feature_matrix, softmax_with_none
 from kg_sentiment.linking.names import judged_names
 from kg_sentiment.linking.resolving import candidates_of
 from kg_sentiment.linking.spans import SHAPE_BITS, Shape, Spans, name_keys, span_ends
+from kg_sentiment.linking.spellings import Route, by_route
+from kg_sentiment.linking.words import NAME_WORD_SHARE
 from kg_sentiment.text import Corpus, tokenize
 
 GOLD_SETS = {"neel2016-train": 1.0, "brian": 1.0, "mena": 3.0}  # with the weight of a mention
 SMALL_CORPUS = 400
 MOST_POSTS, USES_OF_A_NAME, NAME_WEIGHT = 12_000, 12, 4.0  # of the corpora with labelled names
+ORDINARY_WORDS, ORDINARY_SHARE = 250, 0.8  # of each such corpus, taken for no entities; their share in lower case
 ROUNDS = 3  # the evidence from the corpus depends on the weights
 SHARED_PENALTY, SHAPE_PENALTY = 1.0, 12.0
 NAMES = [*FEATURES, *CONTEXT]
@@ -89,7 +94,7 @@ def samples(ner: str | None = None) -> Iterator[Sample]:
 
 def examples(graph: Graph, model: Model, sample: Sample) -> Examples:
     corpus, counts, gold, weight = sample
-    rows, ties = candidates_of(counts, judged_names(counts, graph), graph, model, {})
+    rows, ties = candidates_of(counts, judged_names(counts, graph), graph, Classifier(graph), model, {})
     numbers = {iri: number for number, iri in enumerate(rows["iri"].unique().sort())}
     matcher = NameMatcher.of(
         rows.select(list(OPTION_COLUMNS)), model.logits(rows), numbers, corpus.language, model.context, 1, ties
@@ -97,6 +102,7 @@ def examples(graph: Graph, model: Model, sample: Sample) -> Examples:
     spans, readings = matcher.read(corpus)
     iris = rows["iri"].to_numpy()[readings.options]
     if isinstance(gold, dict):
+        gold = dict.fromkeys(_ordinary_words(rows)) | gold
         is_right = iris == np.array([gold.get(key) for key in spans.keys.tolist()], object)[readings.spans]
         weights = weight * _name_weights(spans, list(gold))[readings.spans]
     else:
@@ -110,6 +116,17 @@ def examples(graph: Graph, model: Model, sample: Sample) -> Examples:
     kept = np.flatnonzero(weights)
     features = np.hstack([feature_matrix(rows)[readings.options[kept]], readings.context[kept]]).astype(np.float32)
     return Examples(features, *(column[kept] for column in (readings.shapes, readings.spans, is_right, weights)))
+
+
+def _ordinary_words(rows: pl.DataFrame) -> list[int]:
+    """The keys of the commonest everyday words that have a candidate, and that the corpus writes in lower case."""
+    names_nothing = ~pl.col("family").is_in(list(NAME_FAMILIES)).fill_null(False).filter(
+        by_route(Route.LABEL)
+    ).any().over("name")
+    is_common = pl.col("is_everyday") | (names_nothing & (pl.col("most_share") < NAME_WORD_SHARE))
+    is_ordinary = is_common & (pl.col("small") > ORDINARY_SHARE * pl.col("count")) & (pl.col("words") == 1)
+    words = rows.filter(is_ordinary, pl.col("family").ne_missing("Affliction").all().over("name"))
+    return words.group_by("key").agg(pl.first("count")).top_k(ORDINARY_WORDS, by=["count", "key"])["key"].to_list()
 
 
 def _judged_by_mentions(

@@ -27,7 +27,9 @@ from kg_sentiment.linking.words import PLAIN_BELOW, is_common_noun
 from kg_sentiment.text import ENGLISH, Language
 
 _SURE, _PLAUSIBLE = 0.5, 0.03  # confidences: of an entity that lends its short forms, and of one worth exploring
+_HOPELESS = 0.002
 _MOST_REGIONS = 4
+_MOST_BEHIND = 30  # a guess is dropped if another is so many times as popular
 _MOST_GUESSES = 6  # candidates of one name that only a template, a disambiguation page or a neighbour suggests
 # What is asked of the graph around the candidates, in neighbours: of one entity, of all, and those to be labelled.
 _HUB_POPULARITY, _MOST_NEIGHBOURS, _MOST_LABELLED = 600, 50_000, 12_000
@@ -57,13 +59,14 @@ class CandidateGenerator:
     def __init__(
         self,
         graph: Graph,
+        classifier: Classifier,
         model: Model,
         language: Language,
         names: pl.DataFrame,
         pairs: pl.DataFrame,
         pinned: Mapping[int, str],
     ) -> None:
-        self._graph, self._model, self._language = graph, model, language
+        self._graph, self._classifier, self._model, self._language = graph, classifier, model, language
         self._names, self._pairs = with_spelling_columns(names, language), pairs
         pins = pl.DataFrame({"key": list(pinned), "iri": list(pinned.values())}, {"key": pl.UInt64, "iri": pl.String})
         self._pins = pins.join(names, "key").select("name", "iri", routes=pl.lit(Route.ACCOUNT.value, pl.UInt32))
@@ -77,7 +80,7 @@ class CandidateGenerator:
         spelled = pl.concat(
             [spellings(names, language), templated_spellings(names), *completed_spellings(names, self._pairs)]
         )
-        self._classifier, self._sparseness, self._near = Classifier(graph), _sparseness(graph), self._near_names()
+        self._sparseness, self._near = _sparseness(graph), self._near_names()
 
         routes = pl.concat([self._look_up(spelled), self._identified(), self._pins])
         rows, _ = self._weighed(routes, rounds=1)
@@ -87,6 +90,10 @@ class CandidateGenerator:
             rows.filter(pl.col("confidence") >= _SURE, by_route(Route.LABEL), "is_name"), "name", "anti"
         )
         further = pl.concat([*regional_spellings(unsettled, _regions(sure)), *analogous_spellings(unsettled, sure)])
+        # Nothing that is still to come can lift a rare name's hopeless candidate.
+        routes = routes.join(
+            rows.filter((pl.col("confidence") >= _HOPELESS) | (pl.col("count") > 2)), ["name", "iri"], "semi"
+        )
         routes = pl.concat([routes, self._look_up(further), short_forms(sure, names), self._explore(rows)])
         rows, related = self._weighed(routes, rounds=2)
 
@@ -184,6 +191,12 @@ class CandidateGenerator:
         rows = rows.filter(
             ~pl.col("is_nearly_always_possessive") | pl.col("label").str.contains(pl.col("text"), literal=True)
         )
+        # And with its "'s" it stands only for a label that has one.
+        rows = rows.filter(
+            ~pl.col("lower_text").str.ends_with("'s")
+            | pl.col("label").str.contains(r"['’]s( \(.*\)|, .*)?$")
+            | (pl.col("is_one_phrase") & by_route(Route.ALIAS))
+        )
         rows, related = with_keyness(rows, self._names), Neighbourhoods(entities["iri"], self._neighbours)
         for _ in range(rounds + 1):
             rows = with_coherence(rows, self._near, related)
@@ -196,12 +209,14 @@ class CandidateGenerator:
         routes = routes.with_columns(degree=pl.col("iri").replace_strict(self._popularity, return_dtype=pl.Int64))
         is_guess = pl.col("routes") == Route.LONGER.value
         guesses = routes.filter(is_guess).sort("degree", "iri", descending=True).group_by("name").head(_MOST_GUESSES)
+        guesses = guesses.filter(pl.col("degree") * _MOST_BEHIND >= pl.col("degree").max().over("name"))
         return pl.concat(part.select(list(_ROUTE_COLUMNS)) for part in (routes.filter(~is_guess), guesses))
 
     def _learn(self, iris: Iterable[str]) -> None:
         labels = labels_of(self._graph, sorted(set(iris).difference(self._entities["iri"])))
         is_common = {iri: is_common_noun(label) for iri, label in labels.items()}
-        classified, stated = self._classifier.classify(is_common), self._graph.types(labels)
+        classified = self._classifier.classify(is_common)
+        disputed = self._disputed([iri for iri, found in classified.items() if found.family == "Affliction"])
         names = self._graph.term_names({subtype for found in classified.values() for subtype in found.subtypes[:1]})
         last_words = {subtype: re.split(r" |(?<=[a-z])(?=[A-Z])", name)[-1].lower() for subtype, name in names.items()}
         rows = []
@@ -214,10 +229,15 @@ class CandidateGenerator:
                 subtype or None,
                 last_words.get(subtype),
                 is_common[iri],
-                len(stated[iri]) > len(found.types),
+                iri in disputed,
             )
             rows.append((iri, labels[iri], self._popularity[iri], family, *facts))
         self._entities = pl.concat([self._entities, pl.DataFrame(rows, _ENTITY_COLUMNS, orient="row")])
+
+    def _disputed(self, afflictions: list[str]) -> set[str]:
+        """Those that the graph also calls another kind of thing. A namesake's classes, as a band's, do not count."""
+        stated, as_names = self._graph.types(afflictions), self._classifier.classify(dict.fromkeys(afflictions, False))
+        return {iri for iri, found in as_names.items() if not found.is_name and len(stated[iri]) > len(found.types)}
 
     def _near_names(self) -> sparse.csr_array:
         """Names by names: how often the two stand near each other, damped."""

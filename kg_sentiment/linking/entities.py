@@ -28,13 +28,15 @@ class Entity(NamedTuple):
         return self.subtype_labels or tuple(map(local_name, self.subtypes))
 
 
-def describe(iris: Iterable[str], graph: Graph | None, held: Collection[str]) -> list[Entity]:
+def describe(
+    iris: Iterable[str], graph: Graph | None, held: Collection[str], classifier: Classifier | None = None
+) -> list[Entity]:
     """The entities, with labels and types for those that the graph holds."""
     iris = list(iris)
     known = [iri for iri in iris if iri in held]
     labels = labels_of(None, [iri for iri in iris if iri not in held]) | labels_of(graph, known)
     is_common = {iri: is_common_noun(labels[iri]) for iri in known}
-    classified = Classifier(graph).classify(is_common, check_properties=True) if graph else {}
+    classified = (classifier or Classifier(graph)).classify(is_common, check_properties=True) if graph else {}
     names = graph.term_names({name for found in classified.values() for name in found.subtypes}) if graph else {}
     entities = []
     for iri in iris:

@@ -14,6 +14,7 @@ import polars as pl
 from kg_sentiment.linking.spans import Shape
 from kg_sentiment.linking.spellings import Route, by_route
 from kg_sentiment.linking.statistics import SHAPE_COLUMNS
+from kg_sentiment.linking.words import PLAIN_BELOW
 
 CERTAIN, IMPOSSIBLE = 30.0, -30.0
 CONTEXT = (
@@ -72,6 +73,9 @@ def _features() -> dict[str, pl.Expr]:
         "first word of an organisation": is_first & is_organisation,
         "part of a place's label": (is_first | is_last) & is_place,
         "part of a label, beside an exact one": is_partial * ((is_label & is_name) * (fame + 1.5)).max().over("name"),
+        "an adjective, for a part of a label": is_partial
+        & ~is_person
+        & pl.col("lower_text").str.contains("(an|ish|ese)$"),
         "two initials": is_initials & (pl.col("letters") == 2),
         "initials, named in full": is_initials * named_in_full,
         "initials, of a typical subtype": is_initials * typical,
@@ -92,7 +96,7 @@ def _features() -> dict[str, pl.Expr]:
         "full label of an organisation or place": is_label & ~is_word & (is_organisation | is_place),
         "everyday words": is_everyday,
         "everyday words, for a name": is_everyday & is_name,
-        "an everyday word, for a part of a label": is_partial & (pl.col("most_share") < 0.25),
+        "an everyday word, for a part of a label": is_partial & (pl.col("most_share") < PLAIN_BELOW),
         "an everyday word, for a name": is_everyday & is_name & is_word,
         "commonness, of a work": commonness * is_work,
         "person": is_person,
@@ -137,7 +141,8 @@ def _features() -> dict[str, pl.Expr]:
         "a name by the corpus alone": pl.col("is_proper") | pl.col("is_acronym"),
         "also a frequent handle": pl.col("is_account"),
         "frequency": frequency,
-        "frequency, of a name": frequency * is_name,
+        "frequency, of a name": namehood * frequency * is_name,
+        "frequency, of an everyday word": frequency * (is_everyday & ~is_affliction & ~pl.col("is_sign")),
         "frequency, by a part of the label": frequency * is_partial,
         "part of longer names": pl.col("pieces") / (count + 1),
         "nearly always possessive": (pl.col("possessives") / (count + 1) - 0.4).clip(0) * 2,
@@ -153,6 +158,16 @@ def _features() -> dict[str, pl.Expr]:
         "named in full": named_in_full,
         "named in full, by a part of the label": named_in_full * is_partial,
         "a rival is named in full": (full_support.max().over("name") - full_support).log1p().clip(0, 3),
+        "a rival is named in full, for one word's exact label": (is_label & is_word)
+        * (full_support.max().over("name") - full_support).log1p().clip(0, 3),
+        "a frequent hashtag, and no other spelling": (pl.col("is_sign") & ~pl.col("is_handle"))
+        * frequency
+        * count
+        / pl.col("group_count"),
+        "a hashtag of everyday words, for a work": pl.col("is_sign")
+        & ~pl.col("is_handle")
+        & (pl.col("least_share") < PLAIN_BELOW)
+        & is_work,
         "named in full, against its rivals": namehood * full_support / (full_support.sum().over("name") + 0.5),
         "named in full, for the name's frequency": ((full_support + 0.01) / count).log().clip(-6, 0) / 3 * is_partial,
         "the choice for its other spellings": pl.col("sibling_confidence"),
@@ -160,6 +175,7 @@ def _features() -> dict[str, pl.Expr]:
         "subtype in the corpus, by a part of the label": typical * is_partial,
         "subtype in the corpus, and frequency": typical * frequency,
         "a frequent hashtag or handle, of a work": pl.col("is_sign") * frequency * is_work,
+        "subtype in the corpus, if it is the main one": namehood * (pl.col("subtype_share") - 0.1).clip(0) * 5,
         "family in the corpus": pl.col("family_share"),
         "subtype nearby": pl.col("near_subtype"),
         "family nearby": pl.col("near_family"),
@@ -204,9 +220,7 @@ class Model:
 
     def corpus_confidences(self, candidates: pl.DataFrame) -> np.ndarray:
         """Each candidate's mean confidence over the uses of its name."""
-        logits, names = self.logits(candidates), candidates["name"].to_numpy()
-        confidences = np.column_stack([softmax_with_none(column, names) for column in logits.T])
-        return (confidences * _shape_shares(candidates)).sum(axis=1)
+        return (shape_confidences(candidates, self.logits(candidates)) * _shape_shares(candidates)).sum(axis=1)
 
     def settled_logits(self, candidates: pl.DataFrame) -> np.ndarray:
         """`logits`, with one choice for each name: its shape may tell whether a use is a mention, but not of what."""
@@ -229,6 +243,12 @@ def softmax_with_none(logits: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """The probability of each item within its group, in which "none of them" has a logit of 0."""
     odds = np.exp(logits)
     return odds / (1 + np.bincount(groups, odds)[groups])
+
+
+def shape_confidences(candidates: pl.DataFrame, logits: np.ndarray) -> np.ndarray:
+    """By candidate and shape; 0 for a shape in which the corpus never writes the name."""
+    confidences = np.column_stack([softmax_with_none(column, candidates["name"].to_numpy()) for column in logits.T])
+    return confidences * (_shape_shares(candidates) > 0)
 
 
 def _shape_shares(candidates: pl.DataFrame) -> np.ndarray:

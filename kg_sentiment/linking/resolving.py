@@ -7,13 +7,13 @@ import numpy as np
 import polars as pl
 
 from kg_sentiment.counts import Counts
-from kg_sentiment.graph import Graph
+from kg_sentiment.graph import Classifier, Graph
 from kg_sentiment.linking.candidates import CandidateGenerator
 from kg_sentiment.linking.counting import MentionCounts
 from kg_sentiment.linking.entities import DECISION_COLUMNS, TOPIC, Entity, describe
 from kg_sentiment.linking.matching import OPTION_COLUMNS, NameMatcher
-from kg_sentiment.linking.mentions import FORBIDDEN, Matcher, Overlay
-from kg_sentiment.linking.model import CERTAIN, IMPOSSIBLE, Model
+from kg_sentiment.linking.mentions import ALMOST_CERTAIN, FORBIDDEN, Matcher, Overlay
+from kg_sentiment.linking.model import CERTAIN, IMPOSSIBLE, Model, shape_confidences
 from kg_sentiment.linking.patterns import PatternMatcher
 from kg_sentiment.linking.spans import Shape, name_keys
 from kg_sentiment.linking.statistics import SHAPE_COLUMNS
@@ -28,13 +28,18 @@ class Resolution(NamedTuple):
 
 
 def candidates_of(
-    counts: MentionCounts, names: pl.DataFrame, graph: Graph, model: Model, pinned: dict[int, str]
+    counts: MentionCounts,
+    names: pl.DataFrame,
+    graph: Graph,
+    classifier: Classifier,
+    model: Model,
+    pinned: dict[int, str],
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """See `CandidateGenerator.generate`."""
     keys = names["key"].implode()
     pairs = counts.pairs.rows().filter(pl.col("left").is_in(keys), pl.col("right").is_in(keys))
     pairs = Counts.of(pairs, "left", "right").total()
-    return CandidateGenerator(graph, model, counts.language, names, pairs, pinned).generate()
+    return CandidateGenerator(graph, classifier, model, counts.language, names, pairs, pinned).generate()
 
 
 def resolve_names(
@@ -62,11 +67,21 @@ def resolve_names(
     )
     rows, logits = pl.DataFrame(schema=OPTION_COLUMNS | DECISION_COLUMNS), np.empty((0, len(Shape)))
     ties = pl.DataFrame(schema={"iri": pl.String, "other": pl.String})
-    if graph and len(names):
+    classifier = Classifier(graph) if graph else None
+    if graph and classifier and len(names):
         given, is_held = pins.drop_nulls("target"), pl.col("iri").is_in(list(held)).fill_null(False)
         pinned = dict(given.filter(is_held).select("key", "iri").iter_rows())
-        rows, ties = candidates_of(counts, names.join(given.filter(~is_held), "key", "anti"), graph, model, pinned)
+        rows, ties = candidates_of(
+            counts, names.join(given.filter(~is_held), "key", "anti"), graph, classifier, model, pinned
+        )
         logits = model.settled_logits(rows)
+        # A name is linked if it is in its commonest capitalised shape, whatever its uses in lower case mean.
+        usual = (rows.select(SHAPE_COLUMNS).to_numpy() * np.where(np.arange(len(Shape)) > Shape.MIXED, 1, 1e-6)).argmax(
+            axis=1
+        )
+        rows = rows.with_columns(
+            confidence=shape_confidences(rows, logits)[np.arange(len(rows)), usual].clip(0, ALMOST_CERTAIN)
+        )
         is_kept = _could_matter(rows, logits, model, min_confidence)
         rows, logits = rows.filter(is_kept), logits[is_kept]
         held.update(rows["iri"])
@@ -89,7 +104,7 @@ def resolve_names(
 
     is_free = ~rows["key"].is_in(pins["key"].implode()).to_numpy()
     options = pl.concat(part.select(list(OPTION_COLUMNS)) for part in (rows.filter(is_free), pins))
-    entities = describe(pl.concat([options["iri"], stems["iri"]]).drop_nulls().unique().sort(), graph, held)
+    entities = describe(pl.concat([options["iri"], stems["iri"]]).drop_nulls().unique().sort(), graph, held, classifier)
     numbers = {entity.iri: number for number, entity in enumerate(entities)}
     all_logits = np.concatenate([logits[is_free], pin_logits])
     matcher: Matcher = NameMatcher.of(options, all_logits, numbers, language, model.context, min_confidence, ties)
@@ -107,7 +122,7 @@ def resolve_names(
 
 
 def _could_matter(rows: pl.DataFrame, logits: np.ndarray, model: Model, min_confidence: float) -> np.ndarray:
-    """Which candidates the best of contexts could lift to the least confidence."""
+    """Which candidates the two best signs in a post could lift to the least confidence."""
     is_used = rows.select(SHAPE_COLUMNS).to_numpy() > 0
-    best = np.where(is_used, logits + model.context.clip(0).sum(axis=0), IMPOSSIBLE).max(axis=1)
+    best = np.where(is_used, logits + np.sort(model.context.clip(0), axis=0)[-2:].sum(axis=0), IMPOSSIBLE).max(axis=1)
     return 1 / (1 + np.exp(-best)) >= min_confidence

@@ -26,6 +26,7 @@ class Route(IntFlag):
     TRIMMED = auto()  # without the "real" or the title of a handle
     SPLIT = auto()  # "@annaquill", after a first name
     LONGER = auto()  # listed on a disambiguation page, or found by a template: "Arsenal F.C."
+    ANALOGOUS = auto()  # "Sierra Airlines", in a corpus that speaks of other airlines
     IN_REGION = auto()  # "Bozeman", in a corpus that speaks of Montana
     COMPLETED = auto()  # by the name beside it: "#Donald #Trump"
     # How the name relates to the entity's label:
@@ -38,7 +39,7 @@ class Route(IntFlag):
     LEADING_INITIALS = auto()  # "MLK", of "Martin Luther King Bridge"
 
 
-MOST_TEMPLATE_SPELLINGS, _MOST_COMPLETED = 40_000, 2000
+MOST_TEMPLATE_SPELLINGS, _MOST_COMPLETED = 24_000, 2000
 _LEADING_LETTERS, _FIRST_NAME_LETTERS = range(6, 19), range(3, 10)
 _OWN_TEMPLATES, _OWN_TEMPLATE_NAMES = 12, 200
 _QUALIFIER = r"( \(.*\)|, .*| (A?\.?F\.?C\.?|Inc\.))$"
@@ -92,12 +93,11 @@ def spellings(names: pl.DataFrame, language: Language) -> pl.DataFrame:
         *_spelled(abbreviated, Route.ABBREVIATION, pl.col("squashed").replace(dict(abbreviations))),
         *_spelled(names.drop_nulls("core"), Route.TRIMMED, title_case(pl.col("core"), language), pl.col("core")),
     ]
-    first_names = [word for word in language.words if (language.capitalised_share(word) or 0) >= NAME_WORD_SHARE]
     whole = pl.coalesce("core", "lower_text")
     unsplit = names.filter("is_sign", whole.str.contains(r"^[a-z]{7,}$")).select("name", whole=whole)
     for size in _FIRST_NAME_LETTERS:
         head, tail = pl.col("whole").str.head(size), pl.col("whole").str.slice(size)
-        halves = unsplit.filter(head.is_in(pl.Series(first_names, dtype=pl.String).implode()), tail.str.len_chars() > 2)
+        halves = unsplit.filter(head.is_in(_name_words(language).implode()), tail.str.len_chars() > 2)
         rows += _spelled(halves, Route.SPLIT, pl.format("{} {}", head, tail).str.to_titlecase())
     for ending, root in language.demonym_endings:
         demonyms = prose.filter("is_short_name", lower.str.contains(rf"\w{{3}}{ending}$"))
@@ -146,7 +146,7 @@ def analogous_spellings(names: pl.DataFrame, sure: pl.DataFrame) -> list[pl.Data
     filled = short.join(frames, how="cross").select(
         "name", label=pl.col("frame").str.split("{}").list.join(pl.col("title"))
     )
-    return _spelled(filled, Route.LONGER, label, label.str.to_lowercase())
+    return _spelled(filled, Route.ANALOGOUS, label, label.str.to_lowercase())
 
 
 def completed_spellings(names: pl.DataFrame, pairs: pl.DataFrame) -> list[pl.DataFrame]:
@@ -212,6 +212,12 @@ def _templates() -> pl.DataFrame:
     """`before` and `after`, most useful first. `recipes/label_templates.py` makes the file."""
     lines = files(__package__).joinpath("templates.txt").read_text("utf-8").splitlines()
     return pl.DataFrame([line.split("{}") for line in lines], ["before", "after"], orient="row")
+
+
+@cache
+def _name_words(language: Language) -> pl.Series:
+    words = [word for word in language.words if (language.capitalised_share(word) or 0) >= NAME_WORD_SHARE]
+    return pl.Series(words, dtype=pl.String)
 
 
 def _first_upper(text: pl.Expr) -> pl.Expr:

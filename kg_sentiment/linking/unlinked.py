@@ -16,7 +16,8 @@ MOST_NAMES, _MOST_LISTED = 2000, 50
 _LEAST_ALONE, _MOSTLY_ALONE = 0.3, 0.6  # shares of a name's uses with no capitalised word beside them
 # Logits. Beside another capital, a name that mostly stands alone is still a mention, and any other is not.
 _USUAL, _STRONG, _BESIDE_CAPITAL, _LEAST_CONFIDENCE = 2.0, 6.0, -2.5, 0.5
-_MOST_USES_OF_SURNAME = 30  # for each use of the full name that it is taken to stand for
+_MOST_USES_OF_SURNAME, _MOST_USES_OF_FIRST_NAME = 30, 5  # for each use of a full name
+_MOST_USES_OF_TAG = 5  # for each use of the name; a hashtag with more is an event's or a topic's
 
 
 def unlinked_names(names: pl.DataFrame, decisions: pl.DataFrame) -> pl.DataFrame:
@@ -33,6 +34,9 @@ def unlinked_names(names: pl.DataFrame, decisions: pl.DataFrame) -> pl.DataFrame
     rows = names.filter(~is_decided, ~is_mostly_linked, is_name | is_variant).with_columns(is_name=is_name)
     rows = rows.filter((alone * pl.col("is_name")).sum().over("spelling_group") >= LEAST_USES)
 
+    rows = rows.filter(
+        pl.col("is_name") | (count <= _MOST_USES_OF_TAG * (count * pl.col("is_name")).sum().over("spelling_group"))
+    )
     has_sign = pl.col("is_sign") | ~pl.col("is_name")
     rows = rows.sort([has_sign, "is_name", "count", "written"], descending=[False, True, True, False])
     spelling = (
@@ -50,6 +54,18 @@ def unlinked_names(names: pl.DataFrame, decisions: pl.DataFrame) -> pl.DataFrame
 def _with_surnames_merged(rows: pl.DataFrame) -> pl.DataFrame:
     """ "Obama" is "Barack Obama" if no other full name ends with it."""
     full = rows.filter("is_name", ~pl.col("is_sign"), pl.col("words") == 2, pl.col("first_share") >= NAME_WORD_SHARE)
+    # A first name is seldom used alone, unlike the first word of "Google Uber".
+    lone = (
+        rows.filter("is_name", ~pl.col("is_sign"))
+        .group_by(first="label")
+        .agg(lone=(pl.col("count") - pl.col("pieces")).sum())
+    )
+    full = full.filter(pl.col("label").str.count_matches(" ") == 1).with_columns(
+        first=pl.col("label").str.extract(r"^(\S+)")
+    )
+    full = full.join(lone, "first", "left").filter(
+        pl.col("lone").fill_null(0) <= _MOST_USES_OF_FIRST_NAME * pl.col("count")
+    )
     full = full.select(full="label", full_count="count", label=pl.col("label").str.split(" ").list.last())
     surnames = rows.filter("is_name", ~pl.col("is_sign"), pl.col("words") == 1).join(
         full.filter(pl.col("label").is_unique()), "label"
