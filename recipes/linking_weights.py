@@ -1,4 +1,4 @@
-"""Fit kg_sentiment/linking/weights.tsv: python recipes/linking_weights.py INDEX
+"""Fit kg_sentiment/linking/weights.tsv: python recipes/linking_weights.py INDEX [SPACY_MODEL]
 
 INDEX is the DBpedia slice's index, and KG_SENTIMENT_DATA names the data folder. There are two kinds of examples:
 
@@ -7,6 +7,9 @@ INDEX is the DBpedia slice's index, and KG_SENTIMENT_DATA names the data folder.
 - The frequent names of the corpora in `frequent_names.tsv`, which a model labelled. They teach what gold sets are too
   small for: how a name that fills a corpus is decided, and that a disease is an entity. Their commonest ordinary
   words count as no entities.
+
+The evidence from a corpus depends on the weights, so a run starts from the present ones: after a change of features,
+run it two or three times. The weight of a recogniser's verdict is refitted only if a spaCy model is named.
 """
 
 import gzip
@@ -38,10 +41,9 @@ GOLD_SETS = {"neel2016-train": 1.0, "brian": 1.0, "mena": 3.0}  # with the weigh
 SMALL_CORPUS = 400
 MOST_POSTS, USES_OF_A_NAME, NAME_WEIGHT = 12_000, 12, 4.0  # of the corpora with labelled names
 ORDINARY_WORDS, ORDINARY_SHARE = 250, 0.8  # of each such corpus, taken for no entities; their share in lower case
-ROUNDS = 3  # the evidence from the corpus depends on the weights
-SHARED_PENALTY, SHAPE_PENALTY = 1.0, 12.0
+SHARED_PENALTY, SHAPE_PENALTY = 1.0, 25.0
+WEIGHTS = Path(kg_sentiment.linking.__file__).with_name("weights.tsv")
 NAMES = [*FEATURES, *CONTEXT]
-START = {"bias": -1.0, "popularity": 1.0, "capitals in the corpus": 3.0, "one word": -1.0, "part of its label": -2.0}
 
 
 class Sample(NamedTuple):
@@ -119,14 +121,15 @@ def examples(graph: Graph, model: Model, sample: Sample) -> Examples:
 
 
 def _ordinary_words(rows: pl.DataFrame) -> list[int]:
-    """The keys of the commonest everyday words that have a candidate, and that the corpus writes in lower case."""
+    """The keys of the commonest everyday words that the corpus writes in lower case, and of their hashtags."""
     names_nothing = ~pl.col("family").is_in(list(NAME_FAMILIES)).fill_null(False).filter(
         by_route(Route.LABEL)
     ).any().over("name")
     is_common = pl.col("is_everyday") | (names_nothing & (pl.col("most_share") < NAME_WORD_SHARE))
     is_ordinary = is_common & (pl.col("small") > ORDINARY_SHARE * pl.col("count")) & (pl.col("words") == 1)
     words = rows.filter(is_ordinary, pl.col("family").ne_missing("Affliction").all().over("name"))
-    return words.group_by("key").agg(pl.first("count")).top_k(ORDINARY_WORDS, by=["count", "key"])["key"].to_list()
+    words = words.unique("key").top_k(ORDINARY_WORDS, by=["count", "key"])
+    return rows.filter(~pl.col("is_handle")).join(words, "spelling_group", "semi")["key"].unique().sort().to_list()
 
 
 def _judged_by_mentions(
@@ -205,19 +208,19 @@ def as_model(weights: np.ndarray) -> Model:
 def save(weights: np.ndarray) -> None:
     lines = ["\t".join(["feature", *(shape.name.lower() for shape in Shape)])]
     lines += ["\t".join([name, *(f"{weight:.2f}" for weight in row)]) for name, row in zip(NAMES, weights, strict=True)]
-    Path(kg_sentiment.linking.__file__).with_name("weights.tsv").write_text("\n".join(lines) + "\n", "utf-8")
+    WEIGHTS.write_text("\n".join(lines) + "\n", "utf-8")
 
 
-def main(index: str, ner: str | None = "en_core_web_sm") -> None:
-    graph, plain = open_graph(index), list(samples())
-    weights = np.array([[START.get(name, 0.0)] * len(Shape) for name in NAMES])
-    for _ in range(ROUNDS):
-        weights = fit(joined([examples(graph, as_model(weights), sample) for sample in plain]))
+def main(index: str, ner: str | None = None) -> None:
+    graph, row = open_graph(index), NAMES.index(RECOGNISED)
+    old = {name: cells for name, *cells in pl.read_csv(WEIGHTS, separator="\t", quote_char=None).rows()}
+    weights = np.array([old.get(name, [0.0] * len(Shape)) for name in NAMES])
+    weights = fit(joined([examples(graph, as_model(weights), sample) for sample in samples()]))
+    weights[row] = old[RECOGNISED]
     if ner:
-        row = NAMES.index(RECOGNISED)
         weights[row] = fit(joined([examples(graph, as_model(weights), sample) for sample in samples(ner)]))[row]
     save(weights)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

@@ -206,7 +206,7 @@ class CandidateGenerator:
 
     def _without_obscure_guesses(self, routes: pl.DataFrame) -> pl.DataFrame:
         self._popularity |= self._graph.popularity(sorted(set(routes["iri"]).difference(self._popularity)))
-        routes = routes.with_columns(degree=pl.col("iri").replace_strict(self._popularity, return_dtype=pl.Int64))
+        routes = routes.with_columns(degree=pl.Series([self._popularity[iri] for iri in routes["iri"]], dtype=pl.Int64))
         is_guess = pl.col("routes") == Route.LONGER.value
         guesses = routes.filter(is_guess).sort("degree", "iri", descending=True).group_by("name").head(_MOST_GUESSES)
         guesses = guesses.filter(pl.col("degree") * _MOST_BEHIND >= pl.col("degree").max().over("name"))

@@ -18,6 +18,7 @@ from kg_sentiment.linking.names import judged_names, names_of
 from kg_sentiment.linking.ner import load_model
 from kg_sentiment.linking.records import mention_records
 from kg_sentiment.linking.resolving import resolve_names
+from kg_sentiment.linking.spellings import MOST_TEMPLATE_SPELLINGS
 from kg_sentiment.linking.statistics import MOST_NAMES
 from kg_sentiment.linking.targets import TargetSource, read_targets
 from kg_sentiment.linking.unlinked import as_entities, as_targets, unlinked_names
@@ -26,7 +27,7 @@ from kg_sentiment.text import Posts, as_texts, in_chunks, tokenize
 
 MIN_CONFIDENCE = 0.3
 _WHOLLY_COUNTED_POSTS = 50_000
-_SPELLINGS_OF_A_NAME = 4  # roughly, for the estimate that an endpoint states
+_SPELLINGS_OF_A_NAME, _TEMPLATES_OF_A_NAME = 4, 40  # roughly, for the estimate that an endpoint states
 
 
 class Linker:
@@ -88,7 +89,8 @@ class Linker:
         count = partial(_count_chunk, self.ner, service is not None) if graph or service else _count_sample
         counts = merge_counts(stream.map(count, "Finding names"))
         if graph:
-            spellings = _SPELLINGS_OF_A_NAME * min(counts.uses.rows()["key"].n_unique(), MOST_NAMES)
+            distinct = min(counts.uses.rows()["key"].n_unique(), MOST_NAMES)
+            spellings = _SPELLINGS_OF_A_NAME * distinct + min(_TEMPLATES_OF_A_NAME * distinct, MOST_TEMPLATE_SPELLINGS)
             pairs = min(len(counts.pairs.total()), max_pairs or math.inf) if max_length else 0
             graph.announce(0 if service else spellings, int(pairs), max_length or 1)
             graph.prepare_for_names(counts.language.tag)

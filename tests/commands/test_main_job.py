@@ -47,7 +47,7 @@ def test_without_a_graph_it_says_so_and_leaves_no_stale_entities(run):
     result = run("adapt", POSTS, "--out", "out")
     assert result.stdout == ""
     assert result.stderr.count("context alone") == 1
-    assert "entities.csv" not in files_in("out")
+    assert all(iri.startswith(("name:", "topic:")) for iri in pl.read_csv("out/entities.csv")["iri"])
 
 
 def test_every_row_is_kept_and_counted(run):

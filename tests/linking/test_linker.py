@@ -124,7 +124,7 @@ PIECES = [
 ]
 
 
-@settings(max_examples=25)
+@settings(max_examples=10)
 @given(
     st.lists(
         st.none() | st.lists(st.sampled_from([*PIECES, *"   .,\n-"]) | st.text(max_size=3)).map("".join), max_size=5

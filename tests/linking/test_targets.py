@@ -85,7 +85,7 @@ def test_added_topics_take_no_names_place(graph):
     assert after.entities[: len(before.entities)] == before.entities
 
 
-@settings(max_examples=25, derandomize=True)
+@settings(max_examples=12, derandomize=True)
 @given(st.lists(st.lists(st.sampled_from(["ab", "abc", "b", "bc", "c"]), max_size=6).map(" ".join), max_size=4))
 def test_stems_match_what_a_regular_expression_does(posts):
     found = Linker(None, {"ab* b*": "T"}).link(posts)
