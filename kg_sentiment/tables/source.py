@@ -30,7 +30,7 @@ LONGEST_LINE = 50_000_000  # characters
 LARGEST_WHOLE = 512 << 20  # bytes of a format that cannot be read in parts
 _SAMPLE_BYTES, _HEAD_CHARACTERS, _HEAD_LINES = 4 << 20, 1 << 18, 400
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "cp1251", "cp1256")
-_LEAST_CONFIDENCE = 0.02  # UTF-8 with a stray byte looks faintly Arabic or Cyrillic; real text of those has more
+_LEAST_CONFIDENCE = 0.02  # a lone accent, or a stray byte in UTF-8, looks faintly Arabic or Cyrillic
 _ZSTD_OPTIONS: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}  # as Reddit's dumps are packed
 _TEXT_MEMBER = re.compile(r"(?i)(?!__MACOSX/|xl/).*\.(txt|[ct]sv|jsonl?)")
 
@@ -77,8 +77,8 @@ class Source:
     @cached_property
     def encoding(self) -> str:
         found = chardet.detect(self.first_bytes(_SAMPLE_BYTES), max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS)
-        is_known = found["confidence"] >= _LEAST_CONFIDENCE or found["encoding"] == "Windows-1252"
-        return found["encoding"] if is_known and found["encoding"] and found["encoding"] != "ascii" else "utf-8"
+        encoding = found["encoding"] if found["confidence"] >= _LEAST_CONFIDENCE else "cp1252"
+        return encoding if encoding and encoding != "ascii" else "utf-8"
 
     @contextmanager
     def _open_text(self, content: IO[bytes] | None = None) -> Iterator[TextIO]:

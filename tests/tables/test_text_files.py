@@ -336,5 +336,7 @@ def test_a_post_that_lists_a_column_name_between_commas_is_no_header(tmp_path, l
 def test_a_stray_byte_does_not_turn_utf8_into_another_encoding(tmp_path):
     posts = "".join(f"the crew on flight {number} was great 😍 – thanks\n" for number in range(500))
     (tmp_path / "posts.txt").write_bytes(posts.encode() + b"caf\xe9 was shut\n")
-    with pytest.raises(InputError, match="not all utf-8"):
+    with pytest.raises(InputError, match="Save it again as UTF-8"):
         open_posts(tmp_path / "posts.txt").read()
+    (tmp_path / "posts.txt").write_bytes("café\n".encode("cp1252"))
+    assert open_posts(tmp_path / "posts.txt").read()["text"].to_list() == ["café"]
