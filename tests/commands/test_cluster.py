@@ -9,6 +9,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 from kg_sentiment import Lexicon, LexiconAdapter
+from kg_sentiment.adapt.links import link_for
 from kg_sentiment.adapt.options import Options
 from kg_sentiment.adapt.pipeline import adapt
 from kg_sentiment.stream import Chunk, chunks, stream_texts
@@ -47,7 +48,8 @@ def test_a_worker_killed_midway_changes_nothing(client):
             yield Chunk(texts)
 
     stream = replace(stream_texts(posts, client), read=chunks_with_a_death)
-    assert adapt(stream, Lexicon.load(), Options()).lexicon == LexiconAdapter().fit(posts).lexicon_
+    adapted = adapt(stream, Lexicon.load(), Options(), link_for(stream_texts(posts), None))
+    assert adapted.lexicon == LexiconAdapter().fit(posts).lexicon_
     assert min(workers.values()) not in client.run(os.getpid).values()
 
 
