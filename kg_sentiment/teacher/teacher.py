@@ -1,5 +1,6 @@
 """A teacher has its model read posts passage by passage, and puts the readings together."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -15,6 +16,8 @@ from kg_sentiment.teacher.passages import Passage, split_post
 from kg_sentiment.text import Posts, as_texts, map_in_threads
 
 NEGATIVE, NEUTRAL, POSITIVE = range(3)
+# What is said to a company is mostly said about it, so its handle takes half of its reading from the whole post.
+_ADDRESSEE = re.compile(r"\W{0,3}@\w+")
 _POSTS_PER_TASK = 32
 _MOST_REMEMBERED = 100_000  # Readings, of some 300 bytes each beside their texts.
 
@@ -119,6 +122,9 @@ def _read_post(model: Model, text: str, spans: list[Span]) -> list[tuple[_Subjec
         logits, targets[part.targets] = model.read_passage(part.passage)
         post += part.weight * logits
     post /= sum(part.weight for part in parts)
+    if addressee := _ADDRESSEE.match(text):
+        is_addressed = [end <= addressee.end() for _, end in spans]
+        targets[is_addressed] = (targets[is_addressed] + post) / 2
     return [((text, None), post), *(((text, span), logits) for span, logits in zip(spans, targets, strict=True))]
 
 

@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.special import softmax
 
 from kg_sentiment.errors import InputError
 from kg_sentiment.teacher import NEGATIVE, NEUTRAL, POSITIVE, load_teacher
 from kg_sentiment.teacher.minilm import EnglishModel
+from kg_sentiment.teacher.passages import Passage
 
 POSTS = {
     "Best purchase I have made all year": POSITIVE,
@@ -97,3 +99,11 @@ assert seen == ["1"], seen
 """
     environment = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
     subprocess.run([sys.executable, "-c", code], env=environment, check=True)
+
+
+def test_an_addressee_is_judged_partly_by_the_whole_post(teacher):
+    post = "@AirNorth stuck on the runway, no word from anyone"
+    whole, (own,) = teacher.model.read_passage(Passage(post, ((0, 9),)))
+    expected = softmax((whole + own) / 2)
+    assert np.exp(teacher.read_targets([post], [0], [0], [9])[0]) == pytest.approx(expected, abs=1e-5)
+    assert expected.argmax() == NEGATIVE
