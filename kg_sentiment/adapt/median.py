@@ -3,13 +3,15 @@
 import numpy as np
 from numba import njit
 
+from kg_sentiment.text.compiled import kernel
+
 _COINCIDENT = 1e-12
 _TOLERANCE = 1e-7
 _MOST_STEPS = 500
 _STEPS_BETWEEN_CHECKS = 6
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@njit(fastmath=True)
 def _pull(xs: np.ndarray, ys: np.ndarray, x: float, y: float) -> tuple[float, float, float, float]:
     """The sum of unit vectors from (x, y) to the points, the sum of inverse distances, and how many lie on it."""
     along = across = closeness = coincident = 0.0
@@ -24,7 +26,7 @@ def _pull(xs: np.ndarray, ys: np.ndarray, x: float, y: float) -> tuple[float, fl
     return along, across, closeness, coincident
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _median(xs: np.ndarray, ys: np.ndarray) -> tuple[float, float]:
     x = y = 0.0
     for point in range(len(xs)):
@@ -52,7 +54,7 @@ def _median(xs: np.ndarray, ys: np.ndarray) -> tuple[float, float]:
     return x, y
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def geometric_medians(xs: np.ndarray, ys: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     """For each circle of points, the point with the least sum of distances to them; the origin for an empty circle.
 

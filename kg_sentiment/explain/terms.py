@@ -132,7 +132,7 @@ def _chunks(model: Any, posts: Posts | None, language: Language) -> Iterator[Chu
     if posts is not None:
         yield from stream_texts(posts).in_language(language).chunks()
     elif (run := Run.beside(model)) and run.has(layout.SCORES):
-        yield from run.posts().chunks()
+        yield from run.posts().in_language(language).chunks()
 
 
 def _examples(lexicon: Lexicon, entry: Entry, chunks: Iterator[Chunk]) -> list[Example]:

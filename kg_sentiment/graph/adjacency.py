@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, Self
 
 import numpy as np
-from numba import njit
 
 from kg_sentiment.graph.waiting import results_of
+from kg_sentiment.text.compiled import kernel
 
 # A binary search pays when a row is this many times longer than the list of nodes sought in it.
 _SEARCH_RATIO = 16
@@ -104,7 +104,7 @@ def count_steps(edges: SparseRows, usable: np.ndarray, pairs: np.ndarray, max_le
     return float(walks[pairs[(pairs >= 0).all(axis=1)]].min(axis=1).sum())
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _sort_and_rotate(
     keys: np.ndarray,
     second: np.ndarray,
@@ -124,7 +124,7 @@ def _sort_and_rotate(
         new_first[new], new_second[new], new_third[new] = second[old], third[old], keys[old]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _scan(
     starts: np.ndarray, tags: np.ndarray, rows: np.ndarray, wanted: np.ndarray, sizes: np.ndarray, places: np.ndarray
 ) -> None:
@@ -139,7 +139,7 @@ def _scan(
                     sizes[at] += 1
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count(
     starts: np.ndarray,
     columns: np.ndarray,
@@ -197,7 +197,7 @@ def _count(
                 marks[columns[entry]] = 0
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _sum_marks(
     columns: np.ndarray,
     tags: np.ndarray,

@@ -21,6 +21,7 @@ _MIN_KEYNESS, _MAX_KEYNESS = 0.3, 2.0  # from twice as common as in everyday pos
 _GENERAL_SHARE, _FREQUENT_SHARE = 0.15, 0.02  # of the passages
 _GENERAL_SIMILARITY = 0.7
 _SUPPORT_POWER = 0.75
+_MIN_THEME_SHARE = 0.005  # of the passages; among everyday posts, a few rare words stand out by chance
 _MIN_COHESION = 0.2  # the cosine between a term's meaning and that of the rest of its theme
 _MOST_TERMS = 15  # of a theme
 _LEADING_SHARE = 0.6  # of the first term's weight
@@ -49,6 +50,7 @@ def find_themes(corpus: Corpus, links: LinkedCorpus) -> dict[str, str]:
         labels = cluster(vectors, weights[candidates], n_themes)
     themes = [candidates[labels == label] for label in range(n_themes)]
     themes = [_core(terms, theme, weights) for theme in themes if len(theme)]
+    themes = [theme for theme in themes if support[theme].sum() >= _MIN_THEME_SHARE * terms.incidence.shape[0]]
     themes.sort(key=lambda theme: -support[theme].sum())
     names = TargetNames(corpus)
     return {

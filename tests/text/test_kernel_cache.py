@@ -3,8 +3,11 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+
+import kg_sentiment
 
 KERNEL = """
 from kg_sentiment.text.compiled import kernel
@@ -53,3 +56,9 @@ def test_a_folder_that_others_can_write_is_not_used(run, tmp_path):
     assert done.stdout == "4 0\n"
     assert "NUMBA_CACHE_DIR" in done.stderr
     assert not list(shared.iterdir())
+
+
+def test_no_function_uses_numbas_own_cache():
+    """It raises at import where nothing is writable."""
+    sources = Path(kg_sentiment.__file__).parent.rglob("*.py")
+    assert [source.name for source in sources if "cache=True" in source.read_text("utf-8")] == []

@@ -80,6 +80,11 @@ def test_too_few_posts_have_no_themes(posts):
     assert themes_of(posts) == {}
 
 
+def test_rare_words_among_everyday_posts_make_no_theme():
+    everyday = [f"I think we can do it in {n}" for n in range(8000)]
+    assert themes_of([*hotel_posts(90), *everyday]) == {} != themes_of(hotel_posts(90))
+
+
 def test_a_language_without_word_vectors_has_no_themes():
     assert themes_of(hotel_posts(), language=Language.of("fi")) == {}
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from kg_sentiment.text.compiled import kernel
+
 # Ends each string. No stored string holds it, or any other control character.
 END = "\0"
 
@@ -92,7 +94,7 @@ def _with_room(array: np.ndarray, size: int) -> np.ndarray:
     return grown
 
 
-@njit(cache=True, nogil=True, inline="always")
+@njit(inline="always")
 def _probe(text: np.ndarray, starts: np.ndarray, slots: np.ndarray, joined: np.ndarray, start: int) -> tuple[int, int]:
     """Return the slot that holds, or would hold, the string at `start`, and the place after its end."""
     stop, code = start, np.uint64(0xCBF29CE484222325)  # FNV-1a
@@ -112,7 +114,7 @@ def _probe(text: np.ndarray, starts: np.ndarray, slots: np.ndarray, joined: np.n
     return int(slot), stop
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _find(text: np.ndarray, starts: np.ndarray, slots: np.ndarray, joined: np.ndarray, numbers: np.ndarray) -> None:
     start = 0
     for at in range(len(numbers)):
@@ -120,7 +122,7 @@ def _find(text: np.ndarray, starts: np.ndarray, slots: np.ndarray, joined: np.nd
         numbers[at] = slots[slot]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _add(
     text: np.ndarray, starts: np.ndarray, slots: np.ndarray, size: int, joined: np.ndarray, numbers: np.ndarray
 ) -> int:
@@ -138,7 +140,7 @@ def _add(
     return size
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _copy(text: np.ndarray, starts: np.ndarray, numbers: np.ndarray, joined: np.ndarray) -> None:
     at = 0
     for number in numbers:
