@@ -7,12 +7,13 @@ import polars as pl
 from kg_sentiment.entities.figures import COUNTS, FIGURES, REPEATS, roll_up, rounded, sentiment_by
 from kg_sentiment.entities.smoothing import smoothed
 from kg_sentiment.errors import SettingError
-from kg_sentiment.graph import Graph
+from kg_sentiment.graph import Graph, local_name
 from kg_sentiment.graph.results import Pair
 from kg_sentiment.linking import Entity
 from kg_sentiment.linking.entities import labels_of
 
 SEPARATOR = "; "
+_NO_LABEL = "(no label in the graph)"
 _MOST_NAMES, _MOST_MEMBERS = 8, 100
 
 
@@ -64,7 +65,10 @@ def by_property(table: pl.DataFrame, graph: Graph | None, predicate: str) -> pl.
     stated = graph.values(table.filter("in_graph")["iri"].to_list(), predicate)
     resolved = graph.resolve(value for values in stated.values() for value in values)
     labels = labels_of(graph, sorted(set(resolved.values())))
-    facts = {(iri, labels[resolved[value]], resolved[value]) for iri, values in stated.items() for value in values}
+    # A serial number such as Q123 tells a reader nothing, so the values that have only that share a row.
+    nameless = {iri for iri, label in labels.items() if graph.schema.is_opaque(iri) and label == local_name(iri)}
+    rows = {value: (_NO_LABEL, "") if iri in nameless else (labels[iri], iri) for value, iri in resolved.items()}
+    facts = {(iri, *rows[value]) for iri, values in stated.items() for value in values}
     groups = pl.DataFrame(sorted(facts), dict.fromkeys(("iri", "value", "value_iri"), pl.String), orient="row")
     return _roll_up(table.join(groups, "iri", maintain_order="left"), "value", "value_iri")
 
