@@ -53,6 +53,8 @@ def constraints_of(corpus: Corpus, lexicon: Lexicon, names: Names, options: Opti
     words = corpus.vocabulary.terms
     opinions = {entry.term for entry in lexicon if abs(entry.score) >= lexicon.settings.scale / 4}
     doubtful = {word for word, is_doubtful in zip(words, names.may_be_name(words), strict=True) if is_doubtful}
+    uses = dict(zip(words, corpus.frequencies.tolist(), strict=True))  # a tag counts as a use of its word too
+    doubtful |= {word for word, count in uses.items() if 2 * uses.get(f"#{word}", 0) > count}  # a campaign's "tcot"
     # A word that the lexicon holds to be an opinion stays one, though it follow "those" or have a capital.
     barred = ((doubtful | likely_group_words(corpus)) - opinions) | corpus.language.group_words
     fixed = frozenset() if options.updates else frozenset(entry.term for entry in lexicon)

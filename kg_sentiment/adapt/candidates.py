@@ -106,7 +106,7 @@ def phrases_in(reading: Reading, lexicon: Lexicon, constraints: Constraints) -> 
     is_determiner = of_words(frozenset([*cues.get("definite", ()), *cues.get("indefinite", ())])) & ~is_negator
     is_glue = of_words(frozenset(word for word in words if corpus.language.zipf(word) >= _GLUE_ZIPF or len(word) == 1))
     may_open = is_usable & ~is_determiner & ~(is_glue & bool(corpus.language.words))
-    may_close = ~is_determiner & ~is_negator & ~is_booster
+    may_close = ~is_determiner & ~is_negator & ~is_booster & ~of_words(frozenset(cues.get("predicate", ())))
     continues = is_usable & (corpus.marks & NEW_LINE == 0) & (np.diff(corpus.posts, prepend=-1) == 0)
 
     starts = np.flatnonzero(may_open)

@@ -77,6 +77,13 @@ def test_groups_campaign_tags_and_function_words_learn_no_score(adapter):
     assert adapter.lexicon_.term_scores(["dalits", "#VoteRed", "vote", "red", "you", "on"]).tolist() == [0] * 6
 
 
+def test_a_word_that_is_mostly_a_tag_learns_nothing_without_its_sign():
+    posts = [*posts_with("#votezorb", "lovely"), *posts_with("votezorb", "votezarb", each=10)]
+    lexicon = LexiconAdapter(PRIOR, teacher=keyword_teacher({"vote": -1, "lovely": 1})).fit(posts).lexicon_
+    assert "votezorb" not in lexicon
+    assert lexicon["votezarb"] < 0
+
+
 def test_a_pin_holds_and_its_neighbours_do_not_cancel_it(adapter):
     lexicon = taught(pinned={"laggy": 3, "hold": None}).lexicon_
     assert (lexicon["laggy"], lexicon["hold"], lexicon.entry("laggy").opinion) == (3, 0, 0)
