@@ -168,7 +168,7 @@ class _Job:
     consecutive_stalls: int = 0
     rows_per_key: float = 1.0
     is_bounded: bool = False
-    has_stalled: bool = False
+    is_strained: bool = False
     one_at_a_time: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     async def run(self) -> None:
@@ -185,8 +185,8 @@ class _Job:
                 await asyncio.gather(*workers, return_exceptions=True)
 
     async def _work(self, session: Session, is_first: bool) -> None:
-        # Once the server has stalled, it is sent one request at a time for the rest of this job.
-        while (self.waiting or self.planned) and (is_first or not self.has_stalled):
+        # Once the server has stalled or timed out, it is sent one request at a time for the rest of this job.
+        while (self.waiting or self.planned) and (is_first or not self.is_strained):
             await self._answer_batch(session, self.planned.popleft() if self.planned else self._next_batch())
 
     def _next_batch(self) -> list[str]:
@@ -211,7 +211,8 @@ class _Job:
                 rows = await self._select(session, keys, WHOLE)
             self._save(keys, rows)
         except ReplyError as error:
-            if self.question.is_optional and not (isinstance(error, CutOffError) and error.rows > 1):
+            may_be_size = len(keys) > 1 and isinstance(error, CutOffError | StalledError)
+            if self.question.is_optional and not may_be_size:
                 self.consecutive_failures += 1
             if len(keys) > 1:
                 parts = 4 if isinstance(error, StalledError) else 2
@@ -248,14 +249,15 @@ class _Job:
         query = (self.is_bounded and question.bounded_query) or question.query
         deadline = max(_DEADLINE_FACTOR * question.seconds, _MIN_DEADLINE_SECONDS) * 2**self.fetcher.stalls
         try:
-            async with self.one_at_a_time if self.has_stalled else nullcontext():
+            async with self.one_at_a_time if self.is_strained else nullcontext():
                 rows = await session.select(query(keys, hash_range), deadline)
         except CutOffError as error:
             self.fetcher.notice_cut(error.rows)
-            self.is_bounded |= bool(question.bounded_query) and error.rows <= 1
+            if error.rows <= 1:  # too heavy, rather than too long
+                self.is_strained, self.is_bounded = True, bool(question.bounded_query)
             raise
         except StalledError as error:
-            self.has_stalled, self.is_bounded = True, bool(question.bounded_query)
+            self.is_strained, self.is_bounded = True, bool(question.bounded_query)
             self.fetcher.stalls = min(self.fetcher.stalls + 1, _MAX_CONSECUTIVE_STALLS)
             self.consecutive_stalls += 1
             if self.consecutive_stalls >= _MAX_CONSECUTIVE_STALLS:
