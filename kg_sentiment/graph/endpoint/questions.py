@@ -29,15 +29,13 @@ def survey(sought: GraphSchema, language: str | None = None) -> Question:
 
     def branch(predicate: str) -> str:
         describes_schema = predicate in sought.labels + sought.aliases + sought.types
-        tests = (
-            []
-            if language is None
-            else [f"LCASE(LANG(?value)) = {literal(language)}" if language else 'LANG(?value) = ""']
-        )
-        tests += sparql.starts_with_none("?node", terms.BUILT_IN + sought.ontologies) if describes_schema else []
+        tests = sparql.starts_with_none("?node", terms.BUILT_IN + sought.ontologies) if describes_schema else []
         tests += (
             [f"?value NOT IN ({', '.join(map(iri, DBPEDIA.non_entity_types))})"] if predicate in sought.types else []
         )
+        if language is not None:  # IF has the cheap test made first
+            is_wanted = f"LCASE(LANG(?value)) = {literal(language)}" if language else 'LANG(?value) = ""'
+            tests = [f"IF({is_wanted}, {' && '.join(tests)}, false)"]
         limit = SAMPLE_SIZE if predicate in sought.labels else 1
         return sparql.fill("survey", predicate=iri(predicate), filters=as_filter(tests), limit=str(limit))
 
