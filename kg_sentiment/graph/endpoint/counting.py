@@ -92,8 +92,10 @@ class PathCounter:
             }
             is_expanded = step + 2 < self.max_length
             costs = [planner.list_cost(self._degrees[node], self.fetcher.page, is_expanded) for node in nodes]
+            is_virtuoso = self.fetcher.client.is_virtuoso
             alternatives = [
-                planner.patterns_cost(min(self._degrees[node] for node in pair), self.max_length) for pair in pairs
+                planner.patterns_cost(min(self._degrees[node] for node in pair), self.max_length, is_virtuoso)
+                for pair in pairs
             ]
             stays = planner.worth_listing(
                 [needs[centres[pair]] for pair in pairs], np.array(costs), np.array(alternatives)

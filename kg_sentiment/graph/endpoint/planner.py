@@ -37,6 +37,8 @@ _TYPICAL_DEGREE = 12
 # Patterns are slower between two hubs, though less so than lists are.
 _PATTERN_COST_PER_NEIGHBOUR = 3
 _MAX_NEIGHBOURS = 5_000
+# Only Virtuoso can be told how to join. Oxigraph takes a second or more for a pattern between two hubs.
+_UNPLANNED_PATTERN_FACTOR = 10
 # Each page of a long list makes the server go through all of it, at this share of the cost of sending it.
 _RESCAN_COST = 0.2
 
@@ -92,9 +94,10 @@ def list_cost(degree: int, page: int, is_expanded: bool) -> float:
     return _NODE_COST + degree * (1 + _RESCAN_COST * (degree // page)) + ahead
 
 
-def patterns_cost(smaller_degree: int, max_length: int) -> float:
+def patterns_cost(smaller_degree: int, max_length: int, is_virtuoso: bool = True) -> float:
     """The cost of one pair's 2^(K+1) - 2 COUNT queries. Short ones are cheap, as they join little."""
     each = _PATTERN_COST + _PATTERN_COST_PER_NEIGHBOUR * min(smaller_degree, _MAX_NEIGHBOURS)
+    each *= 1 if is_virtuoso else _UNPLANNED_PATTERN_FACTOR
     return _patterns(max_length) * each * min(max_length / 3, 1) ** 2
 
 
