@@ -41,7 +41,7 @@ GOLD_SETS = {"neel2016-train": 1.0, "brian": 1.0, "mena": 3.0}  # with the weigh
 SMALL_CORPUS = 400
 MOST_POSTS, USES_OF_A_NAME, NAME_WEIGHT = 12_000, 12, 4.0  # of the corpora with labelled names
 ORDINARY_WORDS, ORDINARY_SHARE = 250, 0.8  # of each such corpus, taken for no entities; their share in lower case
-SHARED_PENALTY, SHAPE_PENALTY = 1.0, 25.0
+SHARED_PENALTY, SHAPE_PENALTY = 1.0, 12.0
 WEIGHTS = Path(kg_sentiment.linking.__file__).with_name("weights.tsv")
 NAMES = [*FEATURES, *CONTEXT]
 
