@@ -75,4 +75,4 @@ def with_annotations(
         [(key, *link) for key, link in zip(keys, linked.values(), strict=True)], DECISION_COLUMNS, orient="row"
     )
     decisions = pl.concat([decisions, targets.decisions]).unique("key", keep="last")
-    return Resolution(entities, AnnotationMatcher(targets.matcher, spans), decisions)
+    return Resolution(entities, AnnotationMatcher(targets.matcher, spans), decisions, targets.full_labels)

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from kg_sentiment.errors import SettingError
 from kg_sentiment.graph import open_graph
@@ -101,7 +102,10 @@ class Linker:
         if service is not None:
             annotations = service.annotate(counts.texts.total()["text"].sort().to_list())
             found = with_annotations(found, annotations, graph, counts.language)
-        entities, matcher, decisions = found
+        entities, matcher, decisions, full_labels = found
+        # Too obscure to be linked with confidence, "Best Buy" is still a name.
+        is_full_label = pl.col("key").is_in(pl.Series(full_labels, dtype=pl.UInt64).implode())
+        table = table.with_columns(is_proper=pl.col("is_proper") | is_full_label)
         names, unlinked = names_of(table, counts.language, decisions, entities), unlinked_names(table, decisions)
         if not only_linked:
             own, lower = as_entities(unlinked, names, entities)

@@ -25,6 +25,7 @@ class Resolution(NamedTuple):
     entities: list[Entity]
     matcher: Matcher
     decisions: pl.DataFrame  # `DECISION_COLUMNS`
+    full_labels: list[int]  # the keys of the names that spell an organisation or place capital for capital
 
 
 def candidates_of(
@@ -67,13 +68,15 @@ def resolve_names(
     )
     rows, logits = pl.DataFrame(schema=OPTION_COLUMNS | DECISION_COLUMNS), np.empty((0, len(Shape)))
     ties = pl.DataFrame(schema={"iri": pl.String, "other": pl.String})
-    classifier = Classifier(graph) if graph else None
+    classifier, full_labels = Classifier(graph) if graph else None, []
     if graph and classifier and len(names):
         given, is_held = pins.drop_nulls("target"), pl.col("iri").is_in(list(held)).fill_null(False)
         pinned = dict(given.filter(is_held).select("key", "iri").iter_rows())
         rows, ties = candidates_of(
             counts, names.join(given.filter(~is_held), "key", "anti"), graph, classifier, model, pinned
         )
+        is_full_label = (pl.col("label") == pl.col("text")) & (pl.col("words") > 1) & (pl.col("lone_capitals") > 0)
+        full_labels = rows.filter(is_full_label, pl.col("family").is_in(["Organisation", "Place"]))["key"].to_list()
         logits = model.settled_logits(rows)
         # A name is linked if it is in its commonest capitalised shape, whatever its uses in lower case mean.
         usual = (rows.select(SHAPE_COLUMNS).to_numpy() * np.where(np.arange(len(Shape)) > Shape.MIXED, 1, 1e-6)).argmax(
@@ -117,7 +120,10 @@ def resolve_names(
             )
             matcher = Overlay(matcher, found) if is_lower else Overlay(found, matcher)
     return Resolution(
-        entities, matcher, pl.concat([decisions.join(pins, "key", "anti"), pins.select(list(DECISION_COLUMNS))])
+        entities,
+        matcher,
+        pl.concat([decisions.join(pins, "key", "anti"), pins.select(list(DECISION_COLUMNS))]),
+        full_labels,
     )
 
 

@@ -21,6 +21,11 @@ def test_linked_names_stop_scoring_and_words_do_not(graph):
     assert lexicon.score(words).tolist() == LEXICON.score(words).tolist()
 
 
+def test_the_exact_label_of_a_company_is_a_name_even_if_its_link_is_doubtful(graph):
+    links = Linker(graph, min_confidence=0.99).link_corpus(stream_texts(["Best Buy opened a store"]))
+    assert links.names.spellings.select("name", "iri").rows() == [("Best Buy", None)]
+
+
 def test_a_pinned_everyday_word_is_a_name_only_with_its_capital():
     links = Linker(None, {"happy": "dbr:Happy_Air"}).link_corpus(stream_texts(["we fly Happy", "so happy"]))
     assert links.names.spellings["name"].to_list() == ["Happy"]
