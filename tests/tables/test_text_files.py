@@ -264,6 +264,7 @@ def test_no_posts_is_an_error(saved, content):
         (b"<!DOCTYPE html><html><p>A saved page</p>", "not in a format"),
         (b"PAR1\x15 cut", "cut-off Parquet"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",  # a gzip holds the time, and workers compare ids
 )
 def test_damaged_and_foreign_files_are_refused(saved, content, cause):
     with pytest.raises(InputError, match=cause):
