@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from kg_sentiment.linking import Linker as Linker
     from kg_sentiment.report import make_report as make_report
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Public names load on first use, so that the command starts without numba or scikit-learn.
 _HOMES = {

@@ -47,10 +47,11 @@ class OutputFolder:
         records = read_manifest(self.path)
         unverified = self._unverified(records)
         faults: list[str] = []
-        for name in self.names:
+        inputs = [name for name in self.names if is_among(self.path / name, self.inputs)]
+        for name in dict.fromkeys([*inputs, *self.names]):  # an input is the cause to name first
             file = self.path / name
-            if is_among(file, self.inputs):
-                faults.insert(0, f"{file} is an input of this run")
+            if name in inputs:
+                faults.append(f"{file} is an input of this run")
             elif not file.exists() or name in unverified:
                 continue
             elif name not in records:

@@ -47,12 +47,10 @@ class Evidence:
     weights: np.ndarray  # what the scorer multiplies the score by
     is_negated: np.ndarray
     # By passage:
-    rows: np.ndarray  # of the first post that holds it, in the whole input
-    repeats: np.ndarray  # how many posts hold it
     bounds: np.ndarray
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return len(self.bounds) - 1
 
     @cached_property
     def incidence(self) -> sparse.csr_array:
@@ -129,7 +127,5 @@ def gather(
         (np.cumsum(firsts >= 0, dtype=np.int32) - 1)[numbers],
         np.where(is_entity, 1, reading.weights[tokens]).astype(np.float32),
         (reading.effects[tokens] & NEGATED > 0) & ~is_entity,
-        corpus.rows[posts[starts]],
-        corpus.repeats[posts[starts]],
         np.append(starts, len(posts)),
     )
