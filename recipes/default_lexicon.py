@@ -261,7 +261,9 @@ def main(data: Path) -> None:
     scores = seeds | dict(zip(words, scored.tolist(), strict=True))
     scores |= POLITE | {entry.term: entry.score for entry in (*emoji_entries(), *vote_entries())}
     lexicon = with_idioms(first_lexicon(scores))
-    fitted(lexicon, words, *training_posts(data, teacher)).save(TARGET)
+    lexicon = fitted(lexicon, words, *training_posts(data, teacher))
+    neutral = (Entry(word, 0.0, Kind.WORD) for word in expressions("neutral") if word not in lexicon)
+    tidy(lexicon.with_entries(neutral)).save(TARGET)
 
 
 if __name__ == "__main__":
