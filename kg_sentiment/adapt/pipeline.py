@@ -39,6 +39,7 @@ from kg_sentiment.linking.surface_forms import count_surfaces
 from kg_sentiment.stream import Stream
 from kg_sentiment.teacher import Teacher, load_teacher
 from kg_sentiment.teacher.minilm import EnglishModel
+from kg_sentiment.teacher.targets import MOST_TARGETS
 from kg_sentiment.text import ENGLISH, Corpus, distinct_sample
 from kg_sentiment.text.detection import other_language
 from kg_sentiment.themes import Themes, add_themes
@@ -156,8 +157,11 @@ def _learn(
     start, steps, taught, readings = lexicon, [], teacher_sample(sample, lexicon), None
     if teacher is not None:
         # The teacher remembers the mentions, which it would otherwise read these posts again for.
-        mentions = links.mentions(taught) if links else None
-        spans = ((), (), ()) if mentions is None else (mentions.posts, mentions.starts, mentions.ends)
+        spans = np.zeros((3, 0), int)
+        if links:
+            mentions = links.mentions(taught)
+            is_early = np.arange(len(mentions)) - np.searchsorted(mentions.posts, mentions.posts) < MOST_TARGETS
+            spans = np.stack([mentions.posts, mentions.starts, mentions.ends])[:, is_early]
         readings = teacher.read_all(taught.texts, *spans).posts
         lexicon, estimates = teach_scores(lexicon, taught, readings, constraints)
         steps.append(Step(TEACHER_REASON, estimates))

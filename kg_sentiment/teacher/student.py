@@ -79,7 +79,8 @@ class TargetStudent:
 
         used = np.unique(features.indices)
         rows, centred = features[:, used], taught - taught.mean(axis=1, keepdims=True)
-        folds = np.unique(posts, return_inverse=True)[1] % _FOLDS
+        groups = np.unique(posts, return_inverse=True)[1]
+        folds = (groups if groups.max() + 1 >= _FOLDS else np.arange(len(posts))) % _FOLDS  # a few very long posts
         predicted, coefficients, intercepts = np.zeros(taught.shape), np.zeros((features.shape[1], 3)), np.zeros(3)
         for fold in range(_FOLDS):
             is_held = folds == fold

@@ -22,10 +22,12 @@ from kg_sentiment.teacher.teacher import NEGATIVE, NEUTRAL, POSITIVE, Teacher
 LEAST_CHARACTERS, CORPUS_SHARE, MOST_CHARACTERS = 700_000, 0.15, 1_600_000
 TOWARDS_CHARACTERS = 3_000_000  # The budget where the targets are all that the user asked for.
 MAIN_ENTITIES = 12
+MOST_TARGETS = 200  # Of one post, the teacher reads so many. The student takes the rest of a book-length one.
 _MAIN_SHARE = 0.8  # Of the budget. The rest is spread over all posts alike.
 _ENOUGH_POSTS = 1500  # So many of an endless entity's posts settle its net sentiment to about 1.3 points.
 _PRIOR_POSTS = 30  # An entity's correction is shrunk as if so many more of its posts had shown no error.
 _LEAST_TAUGHT = 50  # Posts that are read whatever the budget, for the student to learn from.
+_GUESSED_AT_ONCE = 20_000  # Targets. The features of each take up to 15 kB on the way.
 JUDGED = {"sentiment_score": pl.Float64, "side": pl.Int8}
 _PLAIN_NAME = "Alex"
 _CLASSES = ("negative", "neutral", "positive")
@@ -68,7 +70,9 @@ def judge_targets(
     rows = targets.select(pl.col("post", "start", "end", "entity").cast(pl.Int64)).with_row_index()
     rows = rows.with_columns(is_disguised=False if is_disguised is None else is_disguised)
     rows = rows.join(posts, "post", maintain_order="left").sort("post", "index")
-    rows = rows.join(_sample(rows, teacher, minor, characters), "text_id", maintain_order="left")
+    is_early = pl.int_range(pl.len()).over("post") < MOST_TARGETS
+    rows = rows.join(_sample(rows.filter(is_early), teacher, minor, characters), "text_id", maintain_order="left")
+    rows = rows.with_columns(pl.col("is_read") & is_early)
 
     read, unread = rows.filter("is_read"), rows.filter(~pl.col("is_read"))
     firsts = read.group_by("text_id", maintain_order=True).agg(pl.col("post").first())
@@ -127,10 +131,12 @@ def _sample(rows: pl.DataFrame, teacher: Teacher, minor: Collection[int], charac
     """
     sizes = rows.group_by("entity").agg(size=pl.col("post").n_unique()).sort("size", "entity", descending=[True, False])
     sizes = sizes.filter(~pl.col("entity").is_in(list(minor))).head(MAIN_ENTITIES)
-    remembered = pl.DataFrame(
-        teacher.remembered_targets(), {"text": pl.Object, "start": pl.Int64, "end": pl.Int64}, orient="row"
-    )
-    remembered = remembered.select("start", "end", text_id=_as_series(list(remembered["text"])).hash(), is_free=True)
+    known = teacher.remembered_targets()
+    distinct = dict.fromkeys(text for text, _, _ in known)  # so that a long post is not copied for each target
+    ids = dict(zip(distinct, _as_series(distinct).hash(), strict=True))
+    schema = {"text_id": pl.UInt64, "start": pl.Int64, "end": pl.Int64}
+    remembered = pl.DataFrame([(ids[text], *span) for text, *span in known], schema, orient="row")
+    remembered = remembered.with_columns(is_free=True)
     texts = (
         rows.join(sizes, "entity", "left")
         .join(remembered.unique(), ["text_id", "start", "end"], "left")
@@ -172,8 +178,9 @@ def _guess(student: TargetStudent, lexicon: Lexicon, targets: pl.DataFrame, chun
     posts, starts, ends = targets[_within(targets["post"].to_numpy(), chunk)].to_numpy().T
     if not len(posts):
         return np.zeros((0, 3))
-    features = target_features(lexicon.read(chunk.corpus), posts - 1 - chunk.first_row, starts, ends)
-    return student.probabilities(features)
+    reading, spans = lexicon.read(chunk.corpus), np.stack([posts - 1 - chunk.first_row, starts, ends])
+    blocks = np.array_split(spans, len(posts) // _GUESSED_AT_ONCE + 1, axis=1)
+    return np.concatenate([student.probabilities(target_features(reading, *block)) for block in blocks])
 
 
 def _corrections(read: pl.DataFrame, errors: np.ndarray) -> pl.DataFrame:

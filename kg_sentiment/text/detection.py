@@ -13,6 +13,7 @@ from kg_sentiment.text.scanner import IN_HASHTAG
 _COMMON_ZIPF = 5.5
 _LEAST_COMMON_SHARE = 0.25  # English posts have 0.35 to 0.6 of their words among its commonest, and Italian ones 0.1
 _LEAST_WORDS, _LEAST_POSTS, _MOST_POSTS, _MOST_WORDS = 4, 10, 300, 100
+_NO_LANGUAGE = "zxx"  # codes, lists of ids and the like
 _LEAST_OWN_SHARE = 0.2  # of the posts; short ones are often taken for a neighbouring language
 
 
@@ -39,4 +40,4 @@ def other_language(corpus: Corpus) -> str | None:
     posts = posts[:: len(posts) // _MOST_POSTS + 1].tolist()
     votes = Counter(py3langid.classify(" ".join(words.spellings(post)[:_MOST_WORDS]))[0] for post in posts)
     tag, count = votes.most_common(1)[0]
-    return tag if votes[corpus.language.tag] < _LEAST_OWN_SHARE * len(posts) < count else None
+    return tag if tag != _NO_LANGUAGE and votes[corpus.language.tag] < _LEAST_OWN_SHARE * len(posts) < count else None
