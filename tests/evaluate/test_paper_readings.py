@@ -14,6 +14,7 @@ GRAPH = """
 @prefix : <http://example.org/> . @prefix dbo: <http://dbpedia.org/ontology/> .
 @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
 :Ebola rdfs:label "Ebola" ; :like :Cholera . :Cholera rdfs:label "Cholera" ; :like :Zika . :Zika rdfs:label "Zika" .
+:Paris a dbo:City .
 """
 TYPES = ":Ebola a dbo:Disease . :Cholera a dbo:Disease ."
 

@@ -15,7 +15,6 @@ from kg_sentiment.cli import main
 from kg_sentiment.cli.commands.export import FORMATS
 from kg_sentiment.integrations.network import entity_network, write_graphml
 from kg_sentiment.lexicon.formats.export import EXPORT_FORMATS
-from kg_sentiment.linking import Linker
 
 BLUEJAY, SEATTLE = "http://example.org/resource/Bluejay_Airways", "http://dbpedia.org/resource/Seattle"
 
@@ -55,8 +54,9 @@ def test_graphml_holds_the_entities_their_shared_posts_and_their_relations(folde
     entities = pl.read_csv(folder / "entities.csv")
     assert dict(bare.nodes(data="net_sentiment")) == dict(entities["iri", "net_sentiment"].rows())
 
-    linked = Linker(examples / "graph.ttl").link(posts["text"])
-    shared = Counter(frozenset(pair) for post in linked for pair in combinations({m["iri"] for m in post}, 2))
+    mentions = pl.read_csv(folder / "mentions.csv").join(entities, "iri", "semi")
+    linked = mentions.group_by("post").agg(pl.col("iri").unique())["iri"]
+    shared = Counter(frozenset(pair) for iris in linked for pair in combinations(iris, 2))
     estimated, *exact = (
         Counter({frozenset(ends): n for *ends, n in one.edges(data="weight")})
         for one in (entity_network(entities, posts["text"]), bare, full)

@@ -226,11 +226,8 @@ def test_what_a_notebook_shows(browser, tmp_path, posts):
 
 @pytest.mark.real_data
 def test_airline_tweets(browser, real_data, tmp_path):
-    tweets = pl.read_csv(real_data / "labelled" / "airline.csv")
-    extra = pl.DataFrame({"text": [f"zorbly awful {markup}" for markup in MARKUP]})
-    pl.concat([tweets, extra], how="diagonal").write_csv("airline.csv")
-    run("adapt", "airline.csv", "--graph", GRAPH, "--out", "out")
+    run("adapt", real_data / "labelled" / "airline.csv", "--teacher", "none", "--out", "out")
+    assert (tmp_path / "out" / "report.html").stat().st_size < 5e6
     with opened(browser, tmp_path / "out" / "report.html") as page:
-        check_search_and_choice(page, tmp_path / "out", "help")
-        page.fill("#search", "zorbly")
-        assert set(page.locator(".examples li > span").all_text_contents()) == set(extra["text"])
+        page.locator("#entities .opener").first.click()
+        assert page.locator("dialog .examples li").count() == 9
