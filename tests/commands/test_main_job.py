@@ -163,4 +163,5 @@ def test_the_entities_derive_from_the_mentions(run):
     labels = ("positive", "neutral", "negative")
     counted = mentions.unique(["post", "iri"]).group_by("iri")
     counted = counted.agg((pl.col("sentiment_label") == label).sum().alias(label) for label in labels)
-    assert sorted(counted.rows()) == sorted(pl.read_csv("out/entities.csv").select("iri", *labels).rows())
+    tables = (pl.read_csv(f"out/{name}.csv").select("iri", *labels).rows() for name in ("entities", "themes"))
+    assert set(counted.rows()) == {row for rows in tables for row in rows}

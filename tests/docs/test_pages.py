@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -9,12 +10,14 @@ from pathlib import Path
 
 import click
 import pytest
+from click.testing import CliRunner
 
 from kg_sentiment.cli import main
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"(<!-- not run: .+ -->\n)?```(sh|python)\n((?s:.*?))```")
+PLAIN_COMMAND = re.compile(r"kg-sentiment [^|<>&;$*\\]*")
 
 
 def blocks_of(page):
@@ -30,6 +33,10 @@ def test_the_blocks_run(page, tmp_path, monkeypatch):
     for language, code in blocks_of(page):
         if language == "python":
             exec(compile(code, page.name, "exec"), names)
+        elif all(PLAIN_COMMAND.fullmatch(line) for line in code.splitlines()):
+            for line in code.splitlines():  # in this process, which has the libraries and the teacher loaded
+                result = CliRunner().invoke(main, shlex.split(line, comments=True)[1:], catch_exceptions=False)
+                assert result.exit_code == 0, f"{line}\n{result.stderr}"
         else:
             done = subprocess.run(["bash", "-ec", code], capture_output=True, text=True)
             assert done.returncode == 0, f"{code}\n{done.stderr}"

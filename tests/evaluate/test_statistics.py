@@ -105,7 +105,7 @@ def test_with_every_label_the_shares_are_exact():
 def test_200_airline_labels_give_an_interval_that_covers_net_sentiment(real_data):
     table = pl.read_csv(real_data / "labelled" / "airline.csv")
     gold = read_labels(table["label"])
-    verdicts = verdicts_of(LexiconAdapter().fit(table["text"]).lexicon_, tokenised(table["text"]))
+    verdicts = verdicts_of(LexiconAdapter(teacher="none").fit(table["text"]).lexicon_, tokenised(table["text"]))
     covers, widths = net_coverage(gold, everyone(len(gold)), verdicts, 1000)
     assert covers[0] >= 0.93
     assert widths[0] < 0.85 * net_coverage(gold, everyone(len(gold)), None, 100)[1][0]

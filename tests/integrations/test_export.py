@@ -62,6 +62,8 @@ def test_graphml_holds_the_entities_their_shared_posts_and_their_relations(folde
         for one in (entity_network(entities, posts["text"]), bare, full)
     )
     assert exact == [shared, shared]
+    linked = entities.filter("in_graph")["iri"].to_list()
+    estimated, shared = (Counter({p: n for p, n in one.items() if p <= set(linked)}) for one in (estimated, shared))
     assert (estimated & shared).total() > 0.9 * (estimated | shared).total()
     assert list(bare.edges[BLUEJAY, SEATTLE]) == ["weight"]
     assert full.edges[BLUEJAY, SEATTLE]["relations"] == "Bluejay Airways dbo:headquarter Seattle"
@@ -113,7 +115,7 @@ def test_an_export_does_not_overwrite_its_source(folder):
 @pytest.mark.real_data
 def test_vader_scores_the_airline_posts_better_with_our_export(real_data, tmp_path):
     table = pl.read_csv(real_data / "labelled" / "airline.csv")
-    LexiconAdapter().fit(table["text"]).lexicon_.save(tmp_path / "lexicon.tsv")
+    LexiconAdapter(teacher="none").fit(table["text"]).lexicon_.save(tmp_path / "lexicon.tsv")
     run("export", tmp_path, "--format", "vader", "--out", tmp_path / "vader.txt")
     polar = table.filter(pl.col("label") != "neutral")
     is_positive = polar["label"] == "positive"

@@ -129,7 +129,7 @@ def test_a_frozen_lexicon_shows_the_fall_in_the_airline_tweets(real_data):
     early, late = tweets.head(len(tweets) // 2), tweets.tail(len(tweets) // 2)
     early.write_csv("early.csv")
     late.write_csv("late.csv")
-    run("adapt", "early.csv", "--out", "early")
+    run("adapt", "early.csv", "--teacher", "none", "--out", "early")
     run("report", "late.csv", "--lexicon", "early", "--out", "late")
 
     def fall(column):
