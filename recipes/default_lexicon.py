@@ -233,7 +233,7 @@ def fitted(lexicon: Lexicon, words: list[str], texts: list[str], classes: np.nda
     corpus = tokenize(texts)
     is_word = np.isin(corpus.vocabulary.kinds, (Token.WORD, Token.EMOJI, Token.EMOTICON))
     barred = frozenset(compress(corpus.vocabulary.terms, is_word)) - set(words) - set(FUNCTION_WORDS)
-    constraints = Constraints(barred, function_words_in(corpus, lexicon), expands=False)
+    constraints = Constraints(barred, function_words_in(corpus, lexicon), expands=False, least_posts=2)
     sides = balanced(classes[:, [NEGATIVE, POSITIVE]], sources) + NEUTRAL_WEIGHT / 2 * classes[:, [NEUTRAL]]
     long_posts = long_neutral_posts(texts, classes, sources)
     sides = np.vstack([sides, np.full((len(long_posts), 2), LONG_WEIGHT / 2)])

@@ -26,6 +26,7 @@ NAME_REASON = "It is a name here. Sentiment about it is reported, and not used t
 CONTEXT_REASON = "The other terms in its posts are more {} than usual."
 ENTITY_REASON = "Its posts, and those of entities like it, are more {} than usual."
 TEACHER_REASON = "The teacher reads its posts as more {} than the lexicon did."
+MEANING_REASON = "The teacher reads words of like meaning as more {} here than the lexicon did."
 LABEL_REASON = "The labels of its posts are more {} than the lexicon's reading was."
 PHRASE_REASON = "Its posts are more {} than its words alone explain."
 

@@ -8,13 +8,14 @@ import numpy as np
 from scipy import sparse
 
 from kg_sentiment.lexicon import SCORED_KINDS, Entry, Kind, Lexicon, Reading
+from kg_sentiment.linking.words import PLAIN_BELOW
 from kg_sentiment.text import Corpus, Language, Token, tokenize
 from kg_sentiment.text.scanner import IN_HASHTAG, NEW_LINE
 
-LEAST_WORD_POSTS, LEAST_PHRASE_POSTS = 2, 4
+LEAST_WORD_POSTS, LEAST_PHRASE_POSTS = 2, 3
 LONGEST_PHRASE = 3
-_FUNCTION_ZIPF, _GLUE_ZIPF = 5.9, 6.95  # as common as "were", and as "of"
-_FUNCTION_SHARE, _FUNCTION_LETTERS, _FUNCTION_USES = 0.003, 3, 30  # for a language without statistics
+_GLUE_ZIPF = 6.95  # as common as "of"
+_FUNCTION_SHARE, _FUNCTION_LETTERS, _FUNCTION_USES = 0.003, 3, 30  # for a language without a list of them
 _WORDLIKE = (Token.WORD, Token.EMOJI, Token.EMOTICON)
 _OPINION_SIGNS = ("!", "?", "...", "http://")
 
@@ -27,6 +28,7 @@ class Constraints:
     function_words: frozenset[str] = frozenset()  # they learn an opinion, but no score
     fixed_terms: frozenset[str] = frozenset()  # those of the prior, if the mode only expands
     expands: bool = True
+    least_posts: int = 1  # that a listed term needs in order to change
 
     def is_open(self, entry: Entry) -> bool:
         """Whether an entry's opinion may change, were it not pinned."""
@@ -39,13 +41,13 @@ class Constraints:
 
 
 def function_words_in(corpus: Corpus, lexicon: Lexicon) -> frozenset[str]:
-    """Words as common as "you" and "for", unless the lexicon holds them to be opinions or negators.
+    """Words of grammar, such as "you" and "for", unless the lexicon holds them to be opinions or negators.
 
     They go with the sentiment of one corpus by accident, and a score for them would mislead on any other.
     """
     language, terms = corpus.language, corpus.vocabulary.terms
-    if language.words:
-        common = language.words[: (language.zipfs >= _FUNCTION_ZIPF).sum()]
+    if language.grammar_words:
+        common = list(language.grammar_words)
     else:
         is_common = corpus.frequencies >= max(_FUNCTION_SHARE * len(corpus.ids), _FUNCTION_USES)
         is_common &= corpus.vocabulary.kinds == Token.WORD
@@ -56,12 +58,18 @@ def function_words_in(corpus: Corpus, lexicon: Lexicon) -> frozenset[str]:
 
 
 def new_words(reading: Reading, constraints: Constraints) -> list[str]:
-    """The words, emoji and signs of opinion that the lexicon lacks, and that enough posts use outside hashtags."""
+    """The words, emoji and signs of opinion that the lexicon lacks, and that enough posts use outside hashtags.
+
+    One post is enough for an everyday word of the language. Any other may be a name, or a slip of the pen.
+    """
     corpus, terms = reading.corpus, reading.corpus.vocabulary.terms
     is_wanted = np.isin(corpus.vocabulary.kinds, _WORDLIKE) | np.array([term in _OPINION_SIGNS for term in terms], bool)
     is_unmatched = (reading.entries < 0) & (reading.spans == 1) & (corpus.marks & IN_HASHTAG == 0)
     posts = np.bincount(corpus.filter_tokens(is_unmatched).term_counts().indices, minlength=len(terms))
-    words = sorted(terms[term] for term in np.flatnonzero(is_wanted & (posts >= LEAST_WORD_POSTS)))
+    is_everyday = np.array([corpus.language.capitalised_share(term) for term in terms], float) < PLAIN_BELOW
+    words = sorted(
+        terms[term] for term in np.flatnonzero(is_wanted & (posts >= np.where(is_everyday, 1, LEAST_WORD_POSTS)))
+    )
     return _spelt_as_read(
         [word for word in words if word not in constraints.barred_words and not word[0].isdigit()], corpus.language
     )

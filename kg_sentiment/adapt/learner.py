@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from kg_sentiment.adapt.candidates import LEAST_WORD_POSTS, Constraints, new_words, phrases_in
+from kg_sentiment.adapt.candidates import Constraints, new_words, phrases_in
 from kg_sentiment.adapt.objective import Loss, Penalty, Solution, minimise
 from kg_sentiment.lexicon import Entry, Kind, Lexicon, Reading
 from kg_sentiment.text import Corpus
@@ -21,7 +21,8 @@ from kg_sentiment.text.scanner import IN_HASHTAG
 
 LEAST_CHANGE = 0.0125  # of the scale
 _TRACE = 1e-9  # a new word's first score, so that the scorer counts it as a match
-_PHRASE_Z = 2.5  # how many standard errors the residuals of a phrase's posts must be from 0
+_RARE_ZIPF, _PHRASE_ZIPF, _USUAL_ZIPF = 3.0, 3.5, 4.0  # a word of the usual frequency has the ridge as it is given
+_PHRASE_Z = 2.0  # how many standard errors the residuals of a phrase's posts must be from 0
 _SCREENING_RIDGE = 10  # times the usual one, under which rare words would take up all residuals
 
 
@@ -48,16 +49,16 @@ def fit_scores(lexicon: Lexicon, corpus: Corpus, loss: Loss, penalty: Penalty, c
     if constraints.expands:
         words = filter(constraints.may_score, new_words(lexicon.read(corpus), constraints))
         trial = _extended(lexicon, (Entry(word, _TRACE * scale) for word in words))
-        first = _ScoreFit(trial, corpus, loss, constraints)
+        first = ScoreFit(trial, corpus, loss, constraints)
         changes = scale * first.solve(penalty).changes
         kept = listed + np.flatnonzero(abs(changes[listed:]) >= LEAST_CHANGE * scale)
         added = [Entry(trial.entries[place].term, _TRACE * changes[place]) for place in kept.tolist()]
         trial = _extended(lexicon, [*added, *first.telling_phrases(trial.scores + changes, penalty)])
 
-    second = _ScoreFit(trial, corpus, loss, constraints)
+    second = ScoreFit(trial, corpus, loss, constraints)
     solution = second.solve(penalty)
     scores = rounded(trial.scores + scale * solution.changes, scale).tolist()
-    errors = scale * second.noise(solution) * solution.standard_errors
+    errors = scale * second.noise(solution.margins) * solution.standard_errors
     entries, estimates = dict(enumerate(lexicon)), {}
     for place in np.flatnonzero(abs(solution.changes) >= LEAST_CHANGE).tolist():
         entry = trial.entries[place]
@@ -77,9 +78,10 @@ def fit_opinions(lexicon: Lexicon, corpus: Corpus, loss: Loss, penalty: Penalty,
     design, margins = reading.opinion_matrix(len(trial), old.length_damping), intensity_margins(trial, reading)
     loss = _on_matched_posts(loss, reading)
     is_free = _where(
-        trial, _support(design, loss) >= LEAST_WORD_POSTS, lambda e: constraints.is_open(e) and not e.pinned
+        trial, _support(design, loss) >= constraints.least_posts, lambda e: constraints.is_open(e) and not e.pinned
     )
-    solution = minimise(design, margins, loss, penalty, is_free * _directions(design, margins, loss, penalty))
+    limits = is_free * _directions(design, margins, loss, penalty)
+    solution = minimise(design, margins, loss, penalty, limits, _stiffness(trial, limits, penalty))
     is_changed = abs(solution.changes) >= LEAST_CHANGE
     opinions = rounded(trial.opinions + scale * solution.changes, scale).tolist()
     entries = [
@@ -103,47 +105,47 @@ def rounded(scores: np.ndarray | float, scale: float) -> np.ndarray:
     return np.round(scores, 2 - int(np.floor(np.log10(scale / 4)))) + 0.0
 
 
-class _ScoreFit:
+class ScoreFit:
     """The regression on one lexicon's design matrix."""
 
     def __init__(self, lexicon: Lexicon, corpus: Corpus, loss: Loss, constraints: Constraints) -> None:
         self._lexicon, self._constraints = lexicon, constraints
         self._reading = reading = lexicon.read(corpus)
-        self._loss, self._margins = _on_matched_posts(loss, reading), reading.scores / lexicon.settings.scale
+        self.loss, self.margins = _on_matched_posts(loss, reading), reading.scores / lexicon.settings.scale
         # The words in a hashtag learn nothing from it, or a campaign's tag would pass its tone on to them.
         outside_tags = replace(reading, weights=reading.weights * (corpus.marks & IN_HASHTAG == 0))
-        self._design = outside_tags.design_matrix(len(lexicon))
-        self.support = _support(self._design, self._loss)
+        self.design = outside_tags.design_matrix(len(lexicon))
+        self.support = _support(self.design, self.loss)
         # A pinned term is fitted too, and its change dropped. Held fixed, it would be cancelled by its neighbours.
         self._is_free = _where(
             lexicon,
-            self.support >= LEAST_WORD_POSTS,
+            self.support >= constraints.least_posts,
             lambda e: constraints.is_open(e) and constraints.may_score(e.term),
         )
 
     def solve(self, penalty: Penalty) -> Solution:
         """A score stays within the scale, and takes a new sign only if its posts have that sign on the whole."""
-        design, loss, scores = self._design, self._loss, self._lexicon.scores / self._lexicon.settings.scale
-        directions = _directions(design, self._margins, loss, penalty)
-        leanings = -np.sign((loss.weights * loss(np.zeros(len(self._margins)))[1]) @ design.maximum(0))
+        design, loss, scores = self.design, self.loss, self._lexicon.scores / self._lexicon.settings.scale
+        directions = _directions(design, self.margins, loss, penalty)
+        leanings = -np.sign((loss.weights * loss(np.zeros(len(self.margins)))[1]) @ design.maximum(0))
         ends = np.where((leanings == directions) | (scores * directions > 2 * _TRACE), directions, 0)
         limits = (ends - scores) * self._is_free * ((ends - scores) * directions > 2 * _TRACE)
-        return minimise(design, self._margins, loss, penalty, limits)
+        return minimise(design, self.margins, loss, penalty, limits, _stiffness(self._lexicon, limits, penalty))
 
-    def noise(self, solution: Solution) -> float:
+    def noise(self, margins: np.ndarray) -> float:
         """The root of the dispersion: how large the residuals are, against what the loss's curvature implies."""
-        _, slopes, curvatures = self._loss(solution.margins)
-        weights = self._loss.weights
+        _, slopes, curvatures = self.loss(margins)
+        weights = self.loss.weights
         return float(np.sqrt((weights * slopes**2).sum() / max((weights * curvatures).sum(), _TRACE)))
 
     def telling_phrases(self, scores: np.ndarray, penalty: Penalty) -> list[Entry]:
         """The phrases whose posts the single words fail to explain, by Rao's score test, at what their words give."""
         lexicon, words = self._lexicon, self._reading.corpus.vocabulary.terms
         solution = self.solve(penalty._replace(ridge=_SCREENING_RIDGE * penalty.ridge))
-        _, slopes, curvatures = (self._loss.weights * part for part in self._loss(solution.margins))
+        _, slopes, curvatures = (self.loss.weights * part for part in self.loss(solution.margins))
         chosen: list[tuple[str, Kind]] = []
         for phrases in phrases_in(self._reading, lexicon, self._constraints):
-            errors = self.noise(solution) * np.sqrt(curvatures @ phrases.design.power(2) + penalty.ridge)
+            errors = self.noise(solution.margins) * np.sqrt(curvatures @ phrases.design.power(2) + penalty.ridge)
             for place in np.flatnonzero(abs(slopes @ phrases.design) > _PHRASE_Z * errors):
                 chosen.append((" ".join(words[word] for word in phrases.terms[place]), phrases.kinds[place]))
         fitted = [entry._replace(score=score) for entry, score in zip(lexicon, scores.tolist(), strict=True)]
@@ -161,6 +163,21 @@ def _directions(design: sparse.csr_array, margins: np.ndarray, loss: Loss, penal
     """
     shifted = minimise(design, margins, loss, penalty, np.zeros(design.shape[1])).margins
     return -np.sign((loss.weights * loss(shifted)[1]) @ design)
+
+
+def _stiffness(lexicon: Lexicon, limits: np.ndarray, penalty: Penalty) -> np.ndarray:
+    """What multiplies each free term's ridge.
+
+    The commoner a word is in the language, the better the prior knows it, and the more other posts a chance change
+    would mislead on. So rare words take up what is peculiar to a post.
+    """
+    language, zipfs = lexicon.language, np.full(len(lexicon), _USUAL_ZIPF)
+    if language.words and penalty.frequency_power:
+        terms = (lexicon.entries[place].term for place in np.flatnonzero(limits).tolist())
+        zipfs[limits != 0] = [
+            language.zipf(term) if term.replace("'", "").isalpha() else _PHRASE_ZIPF for term in terms
+        ]
+    return 10 ** (penalty.frequency_power * (zipfs.clip(_RARE_ZIPF) - _USUAL_ZIPF))
 
 
 def _on_matched_posts(loss: Loss, reading: Reading) -> Loss:

@@ -55,6 +55,7 @@ class Penalty(NamedTuple):
     ridge: float  # on half the square of each change
     lasso: float  # on its size; it keeps terms with little evidence exactly as they were
     intercept: float  # on half the square of the intercept
+    frequency_power: float = 0.0  # a term's ridge grows as its frequency in the language, to this power
 
 
 class Solution(NamedTuple):
@@ -65,12 +66,14 @@ class Solution(NamedTuple):
 
 
 def minimise(
-    design: sparse.csr_array, margins: np.ndarray, loss: Loss, penalty: Penalty, limits: np.ndarray
-) -> Solution:
+    design: sparse.csr_array, margins: np.ndarray, loss: Loss, penalty: Penalty, limits: np.ndarray,
+    stiffness: np.ndarray | None = None,
+) -> Solution:  # fmt: skip
     """Minimise `Σ weight_i · loss_i(margin_i + x_i·β + b) + Σ (½ ridge · β_j² + lasso · |β_j|) + ½ intercept · b²`.
 
-    Each β_j lies between 0 and `limits[j]`, so that a limit of 0 fixes a term. The objective is strictly convex, and
-    each step of L-BFGS-B is linear in the cells of the design matrix.
+    Each β_j lies between 0 and `limits[j]`, so that a limit of 0 fixes a term. `stiffness[j]` multiplies its ridge,
+    and the root of that its lasso. The objective is strictly convex, and each step of L-BFGS-B is linear in the cells
+    of the design matrix.
 
     >>> loss = SquaredLoss(np.array([2.0, -2.0]), np.zeros(2), np.ones(2))
     >>> design = sparse.csr_array([[1.0, 1.0], [-1.0, 0.0]])
@@ -79,8 +82,9 @@ def minimise(
     """
     free = np.flatnonzero(limits)
     columns = sparse.hstack([design[:, free], np.ones((len(margins), 1))], format="csr")
-    transposed, signs = columns.T.tocsr(), np.append(np.sign(limits[free]), 0)
-    ridges, squares = np.append(np.full(len(free), penalty.ridge), penalty.intercept), transposed.power(2)
+    factors, transposed = np.ones(len(free)) if stiffness is None else stiffness[free], columns.T.tocsr()
+    lassos = np.append(penalty.lasso * np.sqrt(factors) * np.sign(limits[free]), 0)
+    ridges, squares = np.append(penalty.ridge * factors, penalty.intercept), transposed.power(2)
 
     def standard_errors(margins: np.ndarray) -> np.ndarray:
         return 1 / np.sqrt(squares @ (loss.weights * loss(margins)[2]) + ridges)
@@ -91,8 +95,8 @@ def minimise(
     def objective(scaled: np.ndarray) -> tuple[float, np.ndarray]:
         changes = units * scaled
         losses, slopes, _ = loss(margins + columns @ changes)
-        total = (loss.weights * losses).sum() + (changes * (ridges * changes / 2 + penalty.lasso * signs)).sum()
-        return total, units * (transposed @ (loss.weights * slopes) + ridges * changes + penalty.lasso * signs)
+        total = (loss.weights * losses).sum() + (changes * (ridges * changes / 2 + lassos)).sum()
+        return total, units * (transposed @ (loss.weights * slopes) + ridges * changes + lassos)
 
     lowest, highest = np.append(limits[free].clip(max=0), -np.inf), np.append(limits[free].clip(min=0), np.inf)
     bounds, start = Bounds(lowest / units, highest / units), np.zeros(len(units))

@@ -12,6 +12,7 @@ import polars as pl
 
 from kg_sentiment.adapt.auto import (
     LABEL_REASON,
+    MEANING_REASON,
     TEACHER_REASON,
     Step,
     constraints_of,
@@ -163,8 +164,10 @@ def _learn(
             is_early = np.arange(len(mentions)) - np.searchsorted(mentions.posts, mentions.posts) < MOST_TARGETS
             spans = np.stack([mentions.posts, mentions.starts, mentions.ends])[:, is_early]
         readings = teacher.read_all(taught.texts, *spans).posts
-        lexicon, estimates = teach_scores(lexicon, taught, readings, constraints)
-        steps.append(Step(TEACHER_REASON, estimates))
+        by_meaning, (lexicon, estimates) = teach_scores(
+            lexicon, taught, readings, constraints, set(sample.vocabulary.terms)
+        )
+        steps += [Step(MEANING_REASON, by_meaning.estimates), Step(TEACHER_REASON, estimates)]
     context, surfaces = _context_of(name, sample, lexicon, options, links)
     lexicon, revision, context_steps = learn_from_contexts(context, lexicon, options, constraints, surfaces)
     steps += context_steps

@@ -1,9 +1,12 @@
 """Distil a teacher into a lexicon: which posts it reads, and the targets that its readings become."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from kg_sentiment.adapt.candidates import Constraints
 from kg_sentiment.adapt.learner import Fit, fit_opinions, fit_scores, intensity_margins
+from kg_sentiment.adapt.meanings import fit_meanings
 from kg_sentiment.adapt.objective import PROHIBITIVE, Penalty, SquaredLoss
 from kg_sentiment.lexicon import Lexicon, Reading
 from kg_sentiment.teacher import NEGATIVE, NEUTRAL, POSITIVE
@@ -15,12 +18,14 @@ _LEAST_SURENESS = 0.03  # a post that scores 0 is about 30 times as likely to be
 _WIDEST_MEDIAN = 0.25  # of the scale
 
 PRIOR_SHARE = 0.4  # of each target. A lexicon errs on other posts than a teacher does, so the mix beats both
-TEACHER_PENALTY = Penalty(ridge=0.2, lasso=0.02, intercept=10.0)
-_TEACHER_SCORE = 1.0  # of the scale: the target for a post that the teacher is sure of
+SCORE_PENALTY = Penalty(ridge=0.1, lasso=0.007, intercept=10.0, frequency_power=0.5)
+OPINION_PENALTY = Penalty(ridge=0.1, lasso=0.007, intercept=10.0, frequency_power=0.5)
+_SURE_SIDE, _SURE_OPINION = 4.0, 5.0  # log odds from which a reading counts as certain
+_ODDS_SHARE = 0.75
+_NEUTRAL_WEIGHT = 0.3  # beside 1.3 for a sure opinion: the score of a neutral post matters less
 _TEACHER_MARGIN = 0.6
-_SURE_LOGIT = 5.0
 _WIDEST_GAP = 0.15  # of the scale, between the means of the prior and of the teacher
-_OPINION_BIAS = 0.4  # added to the log odds against neutral, since a fit shrinks weak opinions into the band
+_OPINION_BIAS = 0.3  # added to the log odds against neutral, since a fit shrinks weak opinions into the band
 _THRESHOLD_PENALTY = 0.5  # for each post
 _LEAST_NEUTRAL = 0.01
 
@@ -38,25 +43,29 @@ def teacher_sample(corpus: Corpus, lexicon: Lexicon, characters: int = TEACHER_C
 
 
 def teach_scores(
-    lexicon: Lexicon, corpus: Corpus, readings: np.ndarray, constraints: Constraints,
-    prior_share: float = PRIOR_SHARE, penalty: Penalty = TEACHER_PENALTY,
-) -> Fit:  # fmt: skip
-    """Fit the scores to a mix of the lexicon's own and the teacher's `readings`: log-probabilities of three classes."""
-    negative, _, positive = readings.T.astype(float)
+    lexicon: Lexicon, corpus: Corpus, readings: np.ndarray, constraints: Constraints, words: Collection[str]
+) -> tuple[Fit, Fit]:
+    """Fit the scores to a mix of the lexicon's own and the teacher's `readings`: log-probabilities of three classes.
+
+    The first fit moves these `words` together by their meanings, and the second goes on from it term by term.
+    """
+    negative, neutral, positive = readings.T.astype(float)
     before = lexicon.read(corpus)
     # The odds rank the posts that look neutral, and the probabilities keep those near 0.
-    polarity = np.exp(positive) - np.exp(negative)
-    taught = _TEACHER_SCORE * (polarity + ((positive - negative) / _SURE_LOGIT).clip(-1, 1)) / 2
-    targets = _mixed(taught, before.scores / lexicon.settings.scale, before, prior_share)
+    polarity, odds = np.exp(positive) - np.exp(negative), ((positive - negative) / _SURE_SIDE).clip(-1, 1)
+    taught = (1 - _ODDS_SHARE) * polarity + _ODDS_SHARE * odds
+    targets = _mixed(taught, before.scores / lexicon.settings.scale, before)
+    weights = 1 - np.exp(neutral) + _NEUTRAL_WEIGHT
+    loss = SquaredLoss(targets, polarity**2, weights * len(weights) / weights.sum())
     # A threshold would explain a whole topic's tone as well as its words do, and misjudge each post that lacks them.
-    penalty = penalty._replace(intercept=penalty.intercept + _THRESHOLD_PENALTY * len(corpus))
-    return fit_scores(lexicon, corpus, SquaredLoss(targets, polarity**2, np.ones(len(corpus))), penalty, constraints)
+    penalty = SCORE_PENALTY._replace(intercept=SCORE_PENALTY.intercept + _THRESHOLD_PENALTY * len(corpus))
+    by_meaning = fit_meanings(lexicon, corpus, loss, constraints, words)
+    return by_meaning, fit_scores(by_meaning.lexicon, corpus, loss, penalty, constraints)
 
 
 def teach_opinions(
-    lexicon: Lexicon, prior: Lexicon, corpus: Corpus, readings: np.ndarray | None, constraints: Constraints,
-    prior_share: float = PRIOR_SHARE, penalty: Penalty = TEACHER_PENALTY,
-) -> Lexicon:  # fmt: skip
+    lexicon: Lexicon, prior: Lexicon, corpus: Corpus, readings: np.ndarray | None, constraints: Constraints
+) -> Lexicon:
     """Fit the opinions to a mix of the prior's and the teacher's view of which posts are neutral.
 
     Without a teacher that has a neutral class, only the band is fitted, to keep as many posts neutral as before.
@@ -65,20 +74,21 @@ def teach_opinions(
     margins = intensity_margins(prior, before)
     if readings is None or np.exp(readings[:, NEUTRAL]).max(initial=0) < _LEAST_NEUTRAL:
         loss = SquaredLoss(margins, np.zeros(len(corpus)), weights)
-        return fit_opinions(lexicon, corpus, loss, penalty._replace(lasso=PROHIBITIVE), constraints)
+        return fit_opinions(lexicon, corpus, loss, OPINION_PENALTY._replace(lasso=PROHIBITIVE), constraints)
     odds = readings[:, [NEGATIVE, POSITIVE]].max(axis=1) - readings[:, NEUTRAL].astype(float) + _OPINION_BIAS
-    targets = _mixed(_TEACHER_MARGIN * (odds / _SURE_LOGIT).clip(-1, 1), margins, before, prior_share)
-    return fit_opinions(lexicon, corpus, SquaredLoss(targets, np.tanh(odds / 2) ** 2, weights), penalty, constraints)
+    targets = _mixed(_TEACHER_MARGIN * (odds / _SURE_OPINION).clip(-1, 1), margins, before)
+    loss = SquaredLoss(targets, np.tanh(odds / 2) ** 2, weights)
+    return fit_opinions(lexicon, corpus, loss, OPINION_PENALTY, constraints)
 
 
-def _mixed(taught: np.ndarray, own: np.ndarray, reading: Reading, prior_share: float) -> np.ndarray:
+def _mixed(taught: np.ndarray, own: np.ndarray, reading: Reading) -> np.ndarray:
     """The targets. The prior counts for less the fewer posts it finds anything in, as when it holds only emoji.
 
     Where the two disagree much about the whole corpus, the prior is misled by the topic's words, as in reviews of
     drugs or of horror films. It then still ranks the posts, and the teacher says where they lie.
     """
     count = max(len(own), 1)
-    share, gap = prior_share * (reading.matches > 0).sum() / count, (own - taught).sum() / count
+    share, gap = PRIOR_SHARE * (reading.matches > 0).sum() / count, (own - taught).sum() / count
     return (1 - share) * taught + share * (own - _drift(gap, _WIDEST_GAP)).clip(-1, 1)
 
 

@@ -1,5 +1,7 @@
 """Scores for common emoji and emoticons, within ±4. They are model-labelled: a starting point that `adapt` moves."""
 
+from math import copysign
+
 from kg_sentiment.lexicon.entries import Entry
 
 _SIGNS = {
@@ -11,7 +13,7 @@ _SIGNS = {
     -2.2: "😕 🙁 ☹ 😟 😔 😞 😢 😥 😓 😪 😣 😖 😩 😫 😭 😒 🙄 🤦 😦 😧 😿 🤒 🤕 😵 😤 💩 👎 T_T ;_; ;( :'-( D:",
     -3.0: "😠 😡 🤬 👿 😾 💔 🤢 🤮 🖕",
 }
-_VOTES = {"+1": 1.5, "+2": 2.0, "-1": -1.5, "-2": -2.0}
+_VOTES = {f"{vote:+}": copysign(min(1 + abs(vote) / 2, 2.0), vote) for vote in range(-5, 6) if vote}
 
 
 def emoji_entries() -> list[Entry]:

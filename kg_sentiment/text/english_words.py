@@ -13,6 +13,17 @@ _INTENSIFIERS = """absolutely completely deeply entirely especially extremely he
     most particularly quite really remarkably so soo such terribly thoroughly too totally truly utterly very""".split()
 _DOWNTONERS = [*"almost fairly kinda marginally mildly partly slightly somewhat sorta".split(), "kind of", "sort of"]
 BOOSTERS = dict.fromkeys(_INTENSIFIERS, 0.3) | dict.fromkeys(_DOWNTONERS, -0.4)
+# Pronouns, determiners, auxiliaries and prepositions. "Up" and "down" are left out, since they give a direction.
+GRAMMAR_WORDS = frozenset(
+    """
+    i me my mine myself you u your ur yours yourself he him his himself she her hers herself it its itself we us our
+    ours ourselves they them their theirs themselves i'm im i've i'd i'll you're you've you'd you'll we're we've we'd
+    we'll they're they've they'd they'll he'd he'll she'd she'll 's a an the this that these those some any each every
+    all both many much other another such one who whom whose which what when where there here am is are was were be
+    been being do does did has have had having will would can could shall may might get got of in on at to for from by
+    with about into onto as than then or if so just now rt via
+    """.split()
+)
 CONTRASTS = ("but", "however")
 CONJUNCTIONS = (
     *("and", "&", "because", "cause", "cuz", "since", "until", "unless", "while", "although", "though"),

@@ -55,6 +55,7 @@ class Language:
     handle_prefixes: tuple[str, ...] = ()
     handle_suffixes: tuple[str, ...] = ()
     abbreviations: Mapping[str, str] = field(default_factory=dict)  # of names, in lower case
+    grammar_words: frozenset[str] = frozenset()
     statistics_file: str | None = None
 
     @staticmethod
@@ -107,7 +108,7 @@ ENGLISH = Language(
     demonym_endings=english.DEMONYM_ENDINGS, before_groups=english.BEFORE_GROUPS, after_groups=english.AFTER_GROUPS,
     coordinators=english.COORDINATORS, group_ending=english.GROUP_ENDING,
     handle_prefixes=english.HANDLE_PREFIXES,
-    handle_suffixes=english.HANDLE_SUFFIXES, abbreviations=english.ABBREVIATIONS,
+    handle_suffixes=english.HANDLE_SUFFIXES, abbreviations=english.ABBREVIATIONS, grammar_words=english.GRAMMAR_WORDS,
 )  # fmt: skip
 
 
