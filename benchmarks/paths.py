@@ -20,9 +20,11 @@ from typing import NamedTuple
 import live_like
 from servers import Virtuoso
 from SPARQLWrapper import JSON, POST, SPARQLWrapper
+from SPARQLWrapper.SPARQLExceptions import SPARQLWrapperException
 
 from kg_sentiment.graph import Graph, open_graph
 from kg_sentiment.graph.endpoint.path_queries import patterns
+from kg_sentiment.graph.endpoint.planner import paths_forecast
 from kg_sentiment.graph.index.build import build_index
 from kg_sentiment.graph.terms import expand
 
@@ -71,7 +73,10 @@ def time_paper(url: str, truth: Counts) -> Result:
         client = SPARQLWrapper(url, returnFormat=JSON)
         client.setMethod(POST)
         client.setQuery(query)
-        body = client.query().response.read()
+        try:
+            body = client.query().response.read()
+        except (SPARQLWrapperException, OSError):  # the server's time limit: the pair then has a wrong count
+            return -1, 0
         return len(json.loads(body)["results"]["bindings"]), len(body)
 
     jobs = [(pair, length, query) for pair in truth for length, query in paper_queries(*pair)]
@@ -108,7 +113,7 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs="*", default=[3, 100, 566, 3579], help="pairs of each random job")
     parser.add_argument("--pairs", type=Path, help="one more job: a TSV file of sources and targets")
     parser.add_argument("--sample", type=int, default=100, help="the most pairs on which the paper's client is timed")
-    parser.add_argument("--restarts", type=int, default=0, help="how often to restart Virtuoso and repeat the last job")
+    parser.add_argument("--restarts", type=int, default=0, help="how often to restart Virtuoso and repeat --pairs")
     parser.add_argument("--live-like", action="store_true", help="add page links and the like, and a limit of 30 s")
     arguments = parser.parse_args()
     data = Path(os.environ["KG_SENTIMENT_DATA"], "dbpedia")
@@ -138,17 +143,20 @@ def main() -> None:
         print(f"{'':20}{'pairs':>7}{'exact':>7}{'seconds':>9}{'pairs/s':>10}{'× paper':>9}{'requests':>10}{'MB':>8}")
         index.count_paths(jobs[0])  # loads the compiled code
         show("index", time_ours(index, truth))
+        if arguments.pairs and not arguments.endpoint:
+            estimate = paths_forecast(len(jobs[-1]), 3, "joins")[1] / 2
+            for restart in range(arguments.restarts + 1):
+                if restart:
+                    server.kill()
+                    server.start()
+                show("after a restart" if restart else "freshly loaded", time_endpoint(jobs[-1]))
+                print(f"  estimated: {estimate:.0f} s; the server's peak: {server.peak_gigabytes():.1f} GB")
         time_endpoint(jobs[0])  # neither client pays for the server's first look at its disk
-        for job in jobs:
+        for job in jobs if arguments.sample else ():
             ours = time_endpoint(job)
             paper = time_paper(url, sample_of(job, arguments.sample))  # second, so it finds the buffers warm
             show("endpoint", ours, paper)
             show("the paper's client", paper)
-        for _ in range(0 if arguments.endpoint else arguments.restarts):
-            server.kill()
-            server.start()
-            show("after a restart", time_endpoint(jobs[-1]))
-            print(f"The server has held at most {server.peak_gigabytes():.1f} GB.")
 
 
 if __name__ == "__main__":

@@ -9,6 +9,8 @@ from kg_sentiment.graph.endpoint.sparql import HashRange, Query, iri
 from kg_sentiment.graph.results import Pair
 from kg_sentiment.graph.settings import View
 
+_LOOK_UPS = (sparql.FROM_SUBJECT, sparql.FROM_OBJECT)  # by whether a step runs against its triple
+
 
 def patterns(max_length: int) -> Iterator[str]:
     """Yield the 2^k patterns of each length k, where ">" follows a triple forwards and "<" backwards.
@@ -31,7 +33,7 @@ def joined_counts(pairs: Sequence[Pair], max_length: int, view: View) -> Query:
         # A shorter path fills the other columns with what passes their tests: Virtuoso miscounts unbound ones.
         filled = [f"({'?p1' if name in longest[::2] else '?source'} AS {name})" for name in longest[len(own) :]]
         columns = " ".join([f"?source ?target ({len(pattern)} AS ?length)", *own, *filled])
-        triples, filters = _walk("?source", "?target", pattern, view)
+        triples, filters = _walk("?source", "?target", pattern, view, sparql.BY_HASH)
         filters += f"\n{targets}" if len(pattern) > 1 else ""  # it bounds the hash table
         branches.append(sparql.fill("path_join", columns=columns, pairs=values, triples=triples, filters=filters))
     middle, nodes = longest[2:-1:2], longest[1::2]
@@ -54,7 +56,7 @@ def path_lists(pair: Pair, keys: Sequence[str], is_reversed: bool, hash_range: H
     branches, listed = [], [key.rpartition(" ")[2] for key in keys]
     for pattern in listed:
         variables = _variables(len(pattern))
-        triples, filters = _walk(iri(pair[0]), iri(pair[1]), pattern, view, is_reversed)
+        triples, filters = _walk(iri(pair[0]), iri(pair[1]), pattern, view, sparql.FROM_SUBJECT, is_reversed)
         columns = f'(CONCAT(STR({iri(pair[0])}), " ", STR({iri(pair[1])}), " {pattern}") AS ?key) {" ".join(variables)}'
         filters += (
             "".join(f"\nFILTER(isIRI({node}))" for node in variables[1::2][-1:]) + f"\n{hash_range.filter(*variables)}"
@@ -96,17 +98,23 @@ def _no_node_twice(inner: list[str], ends: list[str]) -> list[str]:
     return [f"FILTER({one} != {other})" for one, other in combinations(inner + ends, 2) if one in inner]
 
 
-def _walk(source: str, target: str, pattern: str, view: View, is_reversed: bool = False) -> tuple[str, str]:
+def _walk(
+    source: str, target: str, pattern: str, view: View, last_step: str, is_reversed: bool = False
+) -> tuple[str, str]:
     """Write a pattern's triples in the order of the walk, and those of its filters that cost little.
 
     The last inner node is not even tested for being an IRI: before the join, that would quadruple the cost.
     """
-    triples, variables = _triples(source, target, pattern)[:: -1 if is_reversed else 1], _variables(len(pattern))
+    order, variables = -1 if is_reversed else 1, _variables(len(pattern))
+    *walked, last = _triples(source, target, pattern)[::order]
+    are_against = [(way == "<") != is_reversed for way in pattern[::order]]
+    triples = [f"{triple} {_LOOK_UPS[is_against]}." for triple, is_against in zip(walked, are_against, strict=False)]
+    triples.append(f"{last} {last_step if walked else sparql.FROM_SUBJECT}.")
     predicates, inner = variables[::2], variables[1::2]
     filters = [sparql.predicate_filters(name, view) for name in dict.fromkeys((predicates[0], predicates[-1]))]
     filters += [sparql.quick_predicate_filter(name, view) for name in predicates[1:-1]]
     filters += [f"FILTER(isIRI({node}))" for node in inner[:-1]] + _no_node_twice(inner, [source, target])
-    return " .\n".join(triples) + (f" {sparql.BY_HASH}." if inner else " ."), "\n".join(filters)
+    return "\n".join(triples), "\n".join(filters)
 
 
 def _path_pattern(source: str, target: str, pattern: str, steps: range, hash_range: str, view: View) -> str:
@@ -115,10 +123,15 @@ def _path_pattern(source: str, target: str, pattern: str, steps: range, hash_ran
     inner = [f"?n{step}" for step in range(max(steps.start, 1), min(steps.stop + 1, len(pattern)))]
     filters = [sparql.predicate_filters(name, view) for name in predicates]
     filters += [sparql.entity_filter(node, view) for node in inner] + _no_node_twice(inner, [source, target])
+    triples = _triples(source, target, pattern)
+    # The last step of several is taken from the target, and a lone one has both its ends.
+    ways = [
+        _LOOK_UPS[(way == "<") != (step == len(pattern) - 1)] * (len(pattern) > 1) for step, way in enumerate(pattern)
+    ]
     return sparql.fill(
         "path_pattern",
         variables=" ".join(predicates + inner),
-        triples=" .\n".join(_triples(source, target, pattern)[steps.start : steps.stop]) + " .",
+        triples="\n".join(f"{triples[step]} {ways[step]}." for step in steps),
         filters="\n".join(filters),
         hash_range=hash_range,
     )

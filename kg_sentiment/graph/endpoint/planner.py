@@ -22,6 +22,7 @@ JOIN_SECONDS = 1.5
 _SECONDS_PER_NAME = 0.0007
 _SECONDS_PER_PAIR = 0.04
 _SECONDS_PER_SOURCE_NEIGHBOUR, _SECONDS_PER_TARGET_NEIGHBOUR = 4e-5, 5e-6
+_SECONDS_PER_WALK = 0.03  # even a small source has a hub among its neighbours
 _FEW_NODES = 40
 _PAIRS_PER_JOIN, _USUAL_PAIRS_PER_JOIN = 100, 50
 # Each batch of names finds entities, of which redirects, types, labels and popularity are then asked.
@@ -78,7 +79,8 @@ def join_batches(pairs: Iterable[Pair], sizes: Mapping[str, int], max_length: in
     batches: list[list[Pair]] = []
     seconds, most = 0.0, _PAIRS_PER_JOIN if max_length > 1 else NODES_PER_QUERY
     for source, target in sorted(pairs, key=lambda pair: (sizes[pair[1]], pair[1], sizes[pair[0]], pair[0])):
-        walk = sizes[source] * _SECONDS_PER_SOURCE_NEIGHBOUR * 10.0 ** (max_length - 3) * (max_length > 1)
+        walk = _SECONDS_PER_WALK + sizes[source] * _SECONDS_PER_SOURCE_NEIGHBOUR
+        walk *= 10.0 ** (max_length - 3) * (max_length > 1)
         table = sizes[target] * _SECONDS_PER_TARGET_NEIGHBOUR * (max_length > 1)
         seconds += walk + (0 if batches and batches[-1][-1][1] == target else table)
         if not batches or seconds > JOIN_SECONDS or len(batches[-1]) == most:

@@ -137,6 +137,16 @@ def degrees(view: View, kind: str = "degrees") -> Question:
     return Question(kind, view.path_settings, partial(_edges, view=view), _total, NODES_PER_QUERY, 1)
 
 
+def rough_degrees(view: View) -> Question:
+    """Enough to plan with. No neighbour's text is read, so Category pages and the like count too."""
+
+    def query(iris: Sequence[str], hash_range: HashRange) -> Query:
+        incident = _incident("?key", "?neighbour", hash_range, view, _keys(iris), is_rough=True)
+        return sparql.select("rough_degrees", "?key ?triples", incident=incident)
+
+    return Question("rough degrees", view.path_settings, query, _total, NODES_PER_QUERY, 1, plan=planner.even_batches)
+
+
 def popularity(view: View) -> Question:
     def capped(iris: Sequence[str], hash_range: HashRange) -> Query:
         parts = ({"node": node, "incident": _incident(node, "?neighbour", hash_range, view)} for node in map(iri, iris))
@@ -242,14 +252,16 @@ def _name_settings(view: View, predicates: Sequence[str]) -> object:
 
 
 def _edges(iris: Sequence[str], hash_range: HashRange, view: View, group: str = "", distinct: str = "") -> Query:
-    incident = _incident("?key", group or "?neighbour", hash_range, view)
-    parts = {"keys": _keys(iris), "incident": incident, "distinct": distinct or "?predicate ?neighbour ?incoming"}
+    incident = _incident("?key", group or "?neighbour", hash_range, view, _keys(iris))
+    parts = {"incident": incident, "distinct": distinct or "?predicate ?neighbour ?incoming"}
     return sparql.select("edges", f"?key {group} ?triples", group=group, **parts)
 
 
-def _incident(node: str, hashed: str, hash_range: HashRange, view: View) -> str:
-    followed, entity = sparql.predicate_filters("?predicate", view), sparql.entity_filter("?neighbour", view)
-    return sparql.fill("incident", node=node, followed=followed, entity=entity, hash_range=hash_range.filter(hashed))
+def _incident(node: str, hashed: str, hash_range: HashRange, view: View, keys: str = "", is_rough: bool = False) -> str:
+    followed = sparql.predicate_filters("?predicate", view)
+    entity = "FILTER(isIRI(?neighbour))" if is_rough else sparql.entity_filter("?neighbour", view)
+    parts = {"followed": followed, "entity": entity, "hash_range": hash_range.filter(hashed)}
+    return sparql.fill("incident", keys=keys, node=node, **parts)
 
 
 def _keys(iris: Sequence[str]) -> str:

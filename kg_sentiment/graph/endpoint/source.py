@@ -144,8 +144,12 @@ class EndpointGraph(Graph):
         return [found.get(iri, 0) for iri in iris]
 
     def _sizes(self, iris: Collection[str]) -> Mapping[str, int]:
-        saved = self._shelf_for(questions.degrees(self.view)).get(filter(self._can_be_on_path, iris))
-        return saved | self.popularity(iri for iri in iris if iri not in saved)
+        nodes, sizes = list(filter(self._can_be_on_path, iris)), dict.fromkeys(iris, 0)
+        for question in (questions.degrees(self.view), questions.popularity(self.view)):
+            sizes |= (saved := self._shelf_for(question).get(nodes))
+            nodes = [node for node in nodes if node not in saved]
+        found = self._ask(questions.rough_degrees(self.view), nodes)
+        return sizes | {node: found.get(node, 0) for node in nodes}
 
     def _neighbours(self, iris: Sequence[str]) -> Mapping[str, Collection[str]]:
         question, sizes = questions.neighbours(self.view), self._sizes(iris)

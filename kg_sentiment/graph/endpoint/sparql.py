@@ -16,7 +16,14 @@ _FOLDER = _PACKAGE / "queries" if (_PACKAGE / "queries").is_dir() else _PACKAGE.
 _HASHES = 16**8
 
 # A comment that marks the triple pattern before it. No literal can hold it, as none holds a line break.
-BY_HASH = "# by hash\n"
+# Comments after a triple, which say how Virtuoso is to join it.
+BY_HASH, FROM_SUBJECT, FROM_OBJECT = "# by hash\n", "# from its subject\n", "# from its object\n"
+_TRIPLE = r"(?<!\S)(?P<s>\S+) (?P<p>\?\w+) (?P<o>\S+) "
+# A node's predicates from the index that lists them, and then its triples with each.
+_LOOK_UPS = {
+    FROM_SUBJECT: (r"\g<s> \g<p> \g<p>_any", "RDF_QUAD_SP", "RDF_QUAD"),
+    FROM_OBJECT: (r"\g<p>_any \g<p> \g<o>", "RDF_QUAD_OP", "RDF_QUAD_POGS"),
+}
 
 
 class Query(NamedTuple):
@@ -29,8 +36,13 @@ class Query(NamedTuple):
         """Return the text for Virtuoso, with the order and the method of every join laid down.
 
         Left to itself it plans from random samples, and now and then hashes the whole graph, for minutes and gigabytes.
+        Or it takes an index in which a node's triples are not together, and scans. So the indexes are named too.
         """
-        return 'DEFINE sql:select-option "order, loop"\n' + self.text.replace(BY_HASH, 'OPTION (TABLE_OPTION "hash")\n')
+        text = self.text.replace(BY_HASH, 'OPTION (TABLE_OPTION "hash")\n')
+        for comment, (probe, partial_index, full_index) in _LOOK_UPS.items():
+            first = f'{probe} OPTION (TABLE_OPTION "index {partial_index}, index_only") .'
+            text = re.sub(_TRIPLE + comment, rf'{first}\n\g<0>OPTION (TABLE_OPTION "index {full_index}")\n', text)
+        return 'DEFINE sql:select-option "order, loop"\n' + text
 
 
 class HashRange(NamedTuple):
