@@ -22,7 +22,7 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from scipy.optimize import minimize
+from scipy.optimize import Bounds, minimize
 
 import kg_sentiment.linking
 from kg_sentiment.graph import DBPEDIA, Classifier, Graph, open_graph
@@ -41,9 +41,13 @@ GOLD_SETS = {"neel2016-train": 1.0, "brian": 1.0, "mena": 3.0}  # with the weigh
 SMALL_CORPUS = 400
 MOST_POSTS, USES_OF_A_NAME, NAME_WEIGHT = 12_000, 12, 4.0  # of the corpora with labelled names
 ORDINARY_WORDS, ORDINARY_SHARE = 250, 0.8  # of each such corpus, taken for no entities; their share in lower case
-SHARED_PENALTY, SHAPE_PENALTY = 1.0, 12.0
+SHARED_PENALTY, SHAPE_PENALTY = 0.3, 5.0
 WEIGHTS = Path(kg_sentiment.linking.__file__).with_name("weights.tsv")
 NAMES = [*FEATURES, *CONTEXT]
+# Evidence that can only speak for a candidate, or only against. Free to take either sign, features that go together
+# would cancel on the examples and mislead on a name that fills a corpus.
+FOR = ("named in full", "named otherwise", "share of its other", "ties", "shared neighbours", "subtype", "family")
+AGAINST = ("a rival is named", "ends another full name", "behind the most", "part of longer names")
 
 
 class Sample(NamedTuple):
@@ -127,6 +131,7 @@ def _ordinary_words(rows: pl.DataFrame) -> list[int]:
     ).any().over("name")
     is_common = pl.col("is_everyday") | (names_nothing & (pl.col("most_share") < NAME_WORD_SHARE))
     is_ordinary = is_common & (pl.col("small") > ORDINARY_SHARE * pl.col("count")) & (pl.col("words") == 1)
+    is_ordinary |= pl.col("is_filler") & (pl.col("words") == 1) & (2 * pl.col("after_sentence_start") > pl.col("count"))
     words = rows.filter(is_ordinary, pl.col("family").ne_missing("Affliction").all().over("name"))
     words = words.unique("key").top_k(ORDINARY_WORDS, by=["count", "key"])
     return rows.filter(~pl.col("is_handle")).join(words, "spelling_group", "semi")["key"].unique().sort().to_list()
@@ -196,7 +201,12 @@ def fit(data: Examples) -> np.ndarray:
         gradient = np.hstack([slopes.sum(axis=1, keepdims=True), slopes]) + penalties * parts
         return data.weights @ (normaliser - logits * data.is_right) + (penalties * parts**2).sum() / 2, gradient.ravel()
 
-    parts = minimize(loss, np.zeros(penalties.size), jac=True, method="L-BFGS-B", options={"ftol": 1e-7}).x
+    bounds = np.full((2, *penalties.shape), np.inf) * [[[-1]], [[1]]]
+    for side, starts in enumerate((FOR, AGAINST)):
+        is_signed = [name.startswith(starts) and ", " not in name for name in NAMES]
+        bounds[side, is_signed, 0] = bounds[:, is_signed, 1:] = 0
+    limits = Bounds(*bounds.reshape(2, -1))
+    parts = minimize(loss, np.zeros(penalties.size), jac=True, bounds=limits, options={"ftol": 1e-7}).x
     parts = parts.reshape(penalties.shape)
     return parts[:, :1] + parts[:, 1:]
 

@@ -9,7 +9,7 @@ import polars as pl
 from scipy import sparse
 
 from kg_sentiment.graph import Classifier, Graph
-from kg_sentiment.linking.coherence import Neighbourhoods, with_coherence, with_keyness
+from kg_sentiment.linking.coherence import Neighbourhoods, with_coherence, with_keyness, with_other_full_names
 from kg_sentiment.linking.entities import labels_of
 from kg_sentiment.linking.model import IS_ORDINARY, Model
 from kg_sentiment.linking.spellings import (
@@ -26,7 +26,8 @@ from kg_sentiment.linking.spellings import (
 from kg_sentiment.linking.words import PLAIN_BELOW, is_common_noun
 from kg_sentiment.text import ENGLISH, Language
 
-_SURE, _PLAUSIBLE = 0.5, 0.03  # confidences: of an entity that lends its short forms, and of one worth exploring
+# Confidences: of an entity that shows what the corpus is about, that lends its short forms, and that is explored.
+_SURE, _LENDING, _PLAUSIBLE = 0.5, 0.15, 0.03
 _HOPELESS = 0.002
 _MOST_REGIONS = 4
 _MOST_BEHIND = 30  # a guess is dropped if another is so many times as popular
@@ -35,6 +36,7 @@ _MOST_GUESSES = 6  # candidates of one name that only a template, a disambiguati
 _HUB_POPULARITY, _MOST_NEIGHBOURS, _MOST_LABELLED = 600, 50_000, 12_000
 _PROBES, _USUAL_HITS = 200, 30
 _PROBED_RANKS = slice(500, 4000)
+_GUESSES = Route.LONGER | Route.ANALOGOUS | Route.COMPLETED
 _ROUTE_COLUMNS = {"name": pl.UInt32, "iri": pl.String, "routes": pl.UInt32}
 _ENTITY_COLUMNS = {
     "iri": pl.String, "label": pl.String, "degree": pl.Int64, "family": pl.String, "is_name": pl.Boolean,
@@ -94,7 +96,8 @@ class CandidateGenerator:
         routes = routes.join(
             rows.filter((pl.col("confidence") >= _HOPELESS) | (pl.col("count") > 2)), ["name", "iri"], "semi"
         )
-        routes = pl.concat([routes, self._look_up(further), short_forms(sure, names), self._explore(rows)])
+        lent = short_forms(rows.filter(pl.col("confidence") >= _LENDING).unique("iri"), names)
+        routes = pl.concat([routes, self._look_up(further), lent, self._explore(rows)])
         rows, related = self._weighed(routes, rounds=2)
 
         iris = self._entities["iri"]
@@ -181,6 +184,10 @@ class CandidateGenerator:
             .then(pl.col("routes") & (sum(Route) - Route.TRIMMED.value) | Route.LABEL.value)
             .otherwise("routes")
         )
+        # Nobody calls the United States "United", or South Africa "South".
+        rows = rows.filter(
+            ~(pl.col("is_region") & (pl.col("routes") & (sum(Route) - _GUESSES.value) == Route.FIRST_WORD.value))
+        )
         rows = rows.join(self._names, "name").sort("name", "iri")
         rows = rows.with_columns(
             popularity=pl.col("degree").log1p() + self._sparseness * ~(IS_ORDINARY & (pl.col("words") == 1)),
@@ -197,7 +204,8 @@ class CandidateGenerator:
             | pl.col("label").str.contains(r"['’]s( \(.*\)|, .*)?$")
             | (pl.col("is_one_phrase") & by_route(Route.ALIAS))
         )
-        rows, related = with_keyness(rows, self._names), Neighbourhoods(entities["iri"], self._neighbours)
+        rows = with_other_full_names(with_keyness(rows, self._names), self._names)
+        related = Neighbourhoods(entities["iri"], self._neighbours)
         for _ in range(rounds + 1):
             rows = with_coherence(rows, self._near, related)
             # Rounded, so that the order in which parallel sums are taken cannot tip a later choice.

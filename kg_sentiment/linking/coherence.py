@@ -10,6 +10,7 @@ import polars as pl
 from scipy import sparse
 
 from kg_sentiment.linking.spellings import Route, by_route
+from kg_sentiment.linking.words import NAME_WORD_SHARE
 
 COHERENCE_COLUMNS = (
     "support", "full_support", "sibling_confidence", "subtype_share", "family_share", "near_subtype", "near_family",
@@ -103,6 +104,16 @@ def with_keyness(rows: pl.DataFrame, names: pl.DataFrame) -> pl.DataFrame:
     rows = rows.with_row_index().join(found, "index", "left", maintain_order="left").drop("index")
     subtype_words = keyness.select(subtype_word="word", subtype_keyness="keyness")
     return rows.join(subtype_words, "subtype_word", "left", maintain_order="left")
+
+
+def with_other_full_names(rows: pl.DataFrame, names: pl.DataFrame) -> pl.DataFrame:
+    """Add the uses of the two-word names that end in each name, but for the candidate's own: "Jim" is not "Tom"."""
+    full = names.filter(pl.col("words") == 2, ~pl.col("is_sign"), pl.col("first_share") >= NAME_WORD_SHARE)
+    full = full.select(full="text", uses="alone", lower_text=pl.col("lower_text").str.extract(r"^\w+ (\w+)$"))
+    others = rows.select("lower_text", "label").unique().join(full, "lower_text")
+    others = others.filter(~pl.col("label").str.contains(pl.col("full"), literal=True))
+    others = others.group_by("lower_text", "label").agg(other_full_uses=pl.sum("uses"))
+    return rows.join(others, ["lower_text", "label"], "left", maintain_order="left")
 
 
 def _cells(matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """`LinkedCorpus`: all that linking knows of one corpus. Later stages read it, and ask the graph nothing twice."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from operator import add
@@ -35,6 +36,7 @@ class LinkedCorpus:
         unlinked: The frequent names without a link (`name`, `target`, `mentions`), as rows for a targets file.
         names: The words and phrases that are names here, linked or not, and so must not score.
         paths: The path counts of the graph's entities that share a post, if they were asked for.
+        first_theme: The entities from this number on were added by `with_topics`. A user's own topics come before.
     """
 
     entities: list[Entity]
@@ -43,6 +45,7 @@ class LinkedCorpus:
     names: Names
     graph: Graph | None = None
     paths: PathCounts | None = None
+    first_theme: float = math.inf
 
     def mentions(self, corpus: Corpus) -> Mentions:
         matches = self.matcher.matches(corpus)
@@ -60,7 +63,7 @@ class LinkedCorpus:
         )
         numbers = {entity.iri: number for number, entity in enumerate(entities)}
         found = PatternMatcher.of([row.name for row in targets], [numbers[iri] for iri in iris], self.names.language)
-        return replace(self, entities=entities, matcher=Overlay(self.matcher, found))
+        return replace(self, entities=entities, matcher=Overlay(self.matcher, found), first_theme=len(self.entities))
 
     def with_paths(self, stream: Stream, max_length: int, max_pairs: int | None = None) -> "LinkedCorpus":
         """Count the paths for the pairs of the graph's entities that share most posts, if there is a graph."""

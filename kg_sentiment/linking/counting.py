@@ -8,6 +8,7 @@ from operator import add
 import numpy as np
 import polars as pl
 
+from kg_sentiment.arrays import HASH_MULTIPLIER
 from kg_sentiment.counts import Counts
 from kg_sentiment.linking.ner import recognised
 from kg_sentiment.linking.spans import SHAPE_BITS, Shape, Spans, cues_of, longest_first, possible_names, span_ends
@@ -20,7 +21,7 @@ from kg_sentiment.text.scanner import CAPITALISED, IN_HASHTAG
 
 NEIGHBOURS = 2  # how many names to each side of a mention are its context
 CUE_COLUMNS = {cue: f"after_{cue.name.lower()}" for cue in Cue if cue not in (Cue.NONE, Cue.SOURCE)}
-_BUCKET_BITS, _HASH_MULTIPLIER = 19, np.uint64(0x9E3779B97F4A7C15)
+_BUCKET_BITS = 19
 
 
 @dataclass(frozen=True)
@@ -73,9 +74,8 @@ def bigram_buckets(corpus: Corpus, is_chosen: np.ndarray) -> tuple[np.ndarray, n
     """The chosen tokens that follow another of their post, and the hash bucket of each such pair."""
     tokens = np.flatnonzero(is_chosen[1:] & (corpus.posts[1:] == corpus.posts[:-1])) + 1
     before, own = (corpus.vocabulary.keys[corpus.ids[places]] for places in (tokens - 1, tokens))
-    return tokens, ((before * _HASH_MULTIPLIER + own) * _HASH_MULTIPLIER >> np.uint64(64 - _BUCKET_BITS)).astype(
-        np.intp
-    )
+    keys = (before * HASH_MULTIPLIER + own) * HASH_MULTIPLIER
+    return tokens, (keys >> np.uint64(64 - _BUCKET_BITS)).astype(np.intp)
 
 
 def sendable(text: str) -> str:

@@ -24,10 +24,11 @@ from kg_sentiment.linking.statistics import MOST_NAMES
 from kg_sentiment.linking.targets import TargetSource, read_targets
 from kg_sentiment.linking.unlinked import as_entities, as_targets, unlinked_names
 from kg_sentiment.stream import Chunk, Stream
-from kg_sentiment.text import Posts, as_texts, in_chunks, tokenize
+from kg_sentiment.stream.sampling import SAMPLE_POSTS, distinct_sample, fingerprints
+from kg_sentiment.text import Posts, in_chunks, map_in_threads
+from kg_sentiment.text.posts import CHUNK_POSTS
 
 MIN_CONFIDENCE = 0.3
-_WHOLLY_COUNTED_POSTS = 50_000
 _SPELLINGS_OF_A_NAME, _TEMPLATES_OF_A_NAME = 4, 40  # roughly, for the estimate that an endpoint states
 
 
@@ -87,8 +88,8 @@ class Linker:
             only_linked: Make no entities of the frequent names that have no link.
         """
         graph, service = self.graph, self._service
-        count = partial(_count_chunk, self.ner, service is not None) if graph or service else _count_sample
-        counts = merge_counts(stream.map(count, "Finding names"))
+        count = partial(_count_chunk, self.ner, service is not None)
+        counts = merge_counts(stream.map(count, "Finding names")) if graph or service else _sample_counts(stream)
         if graph:
             distinct = min(counts.uses.rows()["key"].n_unique(), MOST_NAMES)
             spellings = _SPELLINGS_OF_A_NAME * distinct + min(_TEMPLATES_OF_A_NAME * distinct, MOST_TEMPLATE_SPELLINGS)
@@ -106,7 +107,8 @@ class Linker:
         # Too obscure to be linked with confidence, "Best Buy" is still a name.
         is_full_label = pl.col("key").is_in(pl.Series(full_labels, dtype=pl.UInt64).implode())
         table = table.with_columns(is_proper=pl.col("is_proper") | is_full_label)
-        names, unlinked = names_of(table, counts.language, decisions, entities), unlinked_names(table, decisions)
+        names = names_of(table, counts.language, decisions, entities)
+        unlinked = unlinked_names(table, decisions, counts.language)
         if not only_linked:
             own, lower = as_entities(unlinked, names, entities)
             entities, matcher = entities + own, Overlay(matcher, lower) if self._has_sources else lower
@@ -132,11 +134,10 @@ def _count_chunk(ner: str | None, keeps_texts: bool, chunk: Chunk) -> MentionCou
     return count_mentions(chunk.corpus, ner, keeps_texts)
 
 
-def _count_sample(chunk: Chunk) -> MentionCounts:
-    """With nothing to look up, only frequent names matter. So of the n-th batch of posts, every n-th is counted."""
-    rows = chunk.first_row + np.arange(len(chunk.texts))
-    places = np.flatnonzero(rows % (rows // _WHOLLY_COUNTED_POSTS + 1) == 0)
-    if len(places) == len(rows):
-        return count_mentions(chunk.corpus)
-    texts = as_texts(chunk.texts)
-    return count_mentions(tokenize([texts[place] for place in places], chunk.language))
+def _sample_counts(stream: Stream) -> MentionCounts:
+    """With nothing to look up, only frequent names matter. So of a large corpus, those of a sample are counted."""
+    if len(fingerprints(stream)) <= SAMPLE_POSTS:
+        return merge_counts(stream.map(partial(_count_chunk, None, False), "Finding names"))
+    sample = distinct_sample(stream)
+    parts = np.array_split(np.arange(len(sample)), len(sample) // CHUNK_POSTS + 1)
+    return merge_counts(map_in_threads(lambda posts: count_mentions(sample.take(posts)), parts))

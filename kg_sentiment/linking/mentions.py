@@ -30,6 +30,9 @@ class Mentions:
     def __len__(self) -> int:
         return len(self.posts)
 
+    def take(self, chosen: np.ndarray) -> "Mentions":
+        return Mentions(*(column[chosen] for column in vars(self).values()))
+
 
 class Matches(NamedTuple):
     """Ranges of tokens that do not overlap. Those of forbidden names are still among them."""

@@ -14,7 +14,7 @@ import polars as pl
 from kg_sentiment.linking.spans import Shape
 from kg_sentiment.linking.spellings import Route, by_route
 from kg_sentiment.linking.statistics import SHAPE_COLUMNS
-from kg_sentiment.linking.words import PLAIN_BELOW
+from kg_sentiment.linking.words import NAME_WORD_SHARE, PLAIN_BELOW
 
 CERTAIN, IMPOSSIBLE = 30.0, -30.0
 CONTEXT = (
@@ -23,7 +23,7 @@ CONTEXT = (
 )  # fmt: skip
 RECOGNISED = "recognised by NER"
 # In a name's uses from this many on, a candidate other than the corpus's choice must make up this much, as a logit.
-_SETTLED_USES, _OVERRULING_MARGIN = 5, 1.0
+SETTLED_USES, _OVERRULING_MARGIN = 5, 1.0
 
 # Priors for what the graph that the weights were fitted on cannot teach: it is an encyclopedia, and has no identifiers.
 _IS_EXACT = by_route(Route.LABEL, Route.ALIAS, Route.ABBREVIATION, Route.RESPELLED)
@@ -32,6 +32,8 @@ _TOPIC_GRAPH_PRIOR = 0.5 * pl.col("sparseness").clip(0) * (_IS_EXACT | (pl.col("
 IS_ORDINARY = pl.col("is_everyday") & pl.col("family").ne_missing(
     "Affliction"
 )  # such a match may be chance in any graph
+# In lower case these are no entities by definition, though some gold sets mark "police" and "football".
+_IS_EVERYDAY_NOUN = IS_ORDINARY & ((pl.col("words") == 1) | pl.col("is_common_noun"))
 _SHOWS_A_NAME = np.arange(len(Shape)) >= Shape.CAPITALISED
 
 
@@ -50,6 +52,9 @@ def _features() -> dict[str, pl.Expr]:
     namehood = (
         pl.when("is_handle").then(1).otherwise((2 * pl.col("capital_share") + (~is_partial & ~is_word)).clip(0, 1))
     )
+    is_plain_noun = (pl.col("most_share") < NAME_WORD_SHARE) & (pl.col("capital_share") < NAME_WORD_SHARE) & is_word
+    is_plain_noun &= ~is_affliction & (pl.col("label").str.to_lowercase() == pl.col("lower_text")) & ~pl.col("is_sign")
+    namehood = namehood * ~is_plain_noun
     named_in_full = namehood * full_support.log1p().clip(0, 3)
     typical = namehood * pl.col("subtype_share").sqrt() * 2
     adjacency, overlap = (
@@ -188,6 +193,14 @@ def _features() -> dict[str, pl.Expr]:
         "rest of the label in the corpus, least": namehood * pl.col("least_keyness") / 2,
         "rest of the label in the corpus, most": namehood * pl.col("most_keyness") / 2,
         "word for its subtype in the corpus": namehood * pl.col("subtype_keyness") / 2,
+        "an everyday word, for the thing that it means": is_plain_noun,
+        "an everyday word, for a thing, and popularity": is_plain_noun * fame,
+        "an everyday word, for an unlike label": is_everyday & is_word & is_alias & (pl.col("acronyms") < count / 2),
+        "one of the commonest words": pl.col("is_filler") & is_word,
+        "opens sentences": after("sentence_start"),
+        "a word for a people": pl.col("is_group_word"),
+        "a word for a people, for a part of a label": pl.col("is_group_word") & is_partial,
+        "ends another full name": (pl.col("other_full_uses") / (count + 1)).sqrt().clip(0, 1) * is_partial,
         RECOGNISED: pl.col("recognition"),
     }
 
@@ -216,6 +229,7 @@ class Model:
         logits = feature_matrix(candidates) @ self.weights + priors
         # The commonest words are counted only with a capital, so the corpus has said nothing of their other uses.
         logits[candidates["is_filler"].to_numpy() & ~is_phrase[:, 0], : Shape.MIXED] = IMPOSSIBLE
+        logits[candidates.select(_IS_EVERYDAY_NOUN).to_numpy()[:, 0], : Shape.MIXED] = IMPOSSIBLE
         return logits
 
     def corpus_confidences(self, candidates: pl.DataFrame) -> np.ndarray:
@@ -228,7 +242,7 @@ class Model:
         pooled = (logits * _shape_shares(candidates)).sum(axis=1)
         best = pl.col("index").get(pl.col("pooled").arg_max()).over("name")
         choices = candidates.select("name", pooled=pooled).with_row_index().select(best).to_series().to_numpy()
-        is_overruled = (choices != np.arange(len(choices))) & (candidates["count"].to_numpy() >= _SETTLED_USES)
+        is_overruled = (choices != np.arange(len(choices))) & (candidates["count"].to_numpy() >= SETTLED_USES)
         return logits[choices] + (pooled - pooled[choices] - _OVERRULING_MARGIN * is_overruled)[:, None]
 
 

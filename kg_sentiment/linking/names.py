@@ -138,7 +138,8 @@ def names_of(
     # A word that the language's list lacks may be a rare opinion: "Displeased" is also a record label.
     is_proven = is_very_sure & has_capitals & (~is_word | (pl.col("count") > 1))
     has_name_word = (pl.col("most_share") >= NAME_WORD_SHARE) & (pl.col("is_listed") | is_proven)
-    is_phrase = ~is_word & (pl.col("is_proper") | (is_very_sure & (has_capitals | pl.col("is_sign"))))
+    is_shown = (is_very_sure & (has_capitals | pl.col("is_sign"))) | (is_linked & has_capitals & pl.col("is_sign"))
+    is_phrase = ~is_word & (pl.col("is_proper") | is_shown)
     is_unlikely = (pl.col("chance_zipf") < _CHANCE_ZIPF) & (pl.col("capitals") > pl.col("small"))
     in_any_case = (
         (pl.col("is_proper") & (is_word | has_name_word))

@@ -30,7 +30,7 @@ class PatternMatcher:
         slots = np.flatnonzero(corpus.marks & IN_HASHTAG == 0)
         posts, terms = (
             corpus.posts[slots],
-            pl.Series(corpus.vocabulary.terms, dtype=pl.String).gather(corpus.ids[slots]),
+            corpus.vocabulary.column().gather(corpus.ids[slots]),
         )
         endings = [
             _LAST_CHARACTER * bool(STEM.match(patterns[post], end))
@@ -41,14 +41,17 @@ class PatternMatcher:
 
     def matches(self, corpus: Corpus) -> Matches:
         # In the sorted vocabulary, the terms that fit a slot are one range of ranks.
-        terms = pl.Series(corpus.vocabulary.terms, dtype=pl.String)
-        lows, highs = (
-            terms.sort().search_sorted(*end).to_numpy() for end in ((self.least, "left"), (self.most, "right"))
-        )
+        terms = corpus.vocabulary.column()
+        terms = terms.gather(order := terms.arg_sort())
+        lows, highs = (terms.search_sorted(*end).to_numpy() for end in ((self.least, "left"), (self.most, "right")))
         tokens = np.flatnonzero(corpus.marks & IN_HASHTAG == 0)
-        ranks = np.argsort(terms.arg_sort().to_numpy())[corpus.ids[tokens]]
-        by_rank, rank_bounds = np.argsort(ranks), bounds_from(np.bincount(ranks, minlength=len(terms)))
+        ranks = np.argsort(order.to_numpy())[corpus.ids[tokens]]
         first_slots, sizes = self.bounds[:-1], np.diff(self.bounds)
+        is_opener = np.zeros(len(terms), bool)
+        is_opener[expand_ranges(lows[first_slots].astype(int), highs[first_slots].astype(int))[1]] = True
+        openers = np.flatnonzero(is_opener[ranks])
+        by_rank = openers[np.argsort(ranks[openers])]
+        rank_bounds = bounds_from(np.bincount(ranks[openers], minlength=len(terms)))
         patterns, places = expand_ranges(rank_bounds[lows[first_slots]], rank_bounds[highs[first_slots]])
         starts = by_rank[places]
 

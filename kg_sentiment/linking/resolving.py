@@ -13,7 +13,7 @@ from kg_sentiment.linking.counting import MentionCounts
 from kg_sentiment.linking.entities import DECISION_COLUMNS, TOPIC, Entity, describe
 from kg_sentiment.linking.matching import OPTION_COLUMNS, NameMatcher
 from kg_sentiment.linking.mentions import ALMOST_CERTAIN, FORBIDDEN, Matcher, Overlay
-from kg_sentiment.linking.model import CERTAIN, IMPOSSIBLE, Model, shape_confidences
+from kg_sentiment.linking.model import CERTAIN, IMPOSSIBLE, SETTLED_USES, Model, shape_confidences
 from kg_sentiment.linking.patterns import PatternMatcher
 from kg_sentiment.linking.spans import Shape, name_keys
 from kg_sentiment.linking.statistics import SHAPE_COLUMNS
@@ -85,7 +85,10 @@ def resolve_names(
         rows = rows.with_columns(
             confidence=shape_confidences(rows, logits)[np.arange(len(rows)), usual].clip(0, ALMOST_CERTAIN)
         )
-        is_kept = _could_matter(rows, logits, model, min_confidence)
+        # A frequent name without a link has a row of its own, which a few of its uses must not split off from.
+        is_unlinked = (pl.col("confidence").max().over("name") < min_confidence) & pl.col("is_proper")
+        is_unlinked &= pl.col("count") >= SETTLED_USES
+        is_kept = _could_matter(rows, logits, model, min_confidence) & ~rows.select(is_unlinked).to_series().to_numpy()
         rows, logits = rows.filter(is_kept), logits[is_kept]
         held.update(rows["iri"])
 

@@ -7,7 +7,17 @@ import numpy as np
 
 from kg_sentiment.linking.words import CLOSER, CONTENT, FILLER, LINK, PLAIN, SHORT, SIGN, TELLING, Cue, word_facts
 from kg_sentiment.text import Corpus, Token
-from kg_sentiment.text.compiled import ABSENT, EMPTY_KEY, KeyTable, extend_key, find, inlined, kernel, step, text_keys
+from kg_sentiment.text.compiled import (
+    ABSENT,
+    EMPTY_KEY,
+    KeyTable,
+    extend_key,
+    find,
+    inlined,
+    kernel,
+    step,
+    text_keys,
+)
 from kg_sentiment.text.scanner import ALL_CAPITALS, CAPITALISED, IN_HASHTAG, NEW_LINE, OPENS_SENTENCE, SPACED
 
 
@@ -55,7 +65,7 @@ class Tokens(NamedTuple):
             (facts.cues[corpus.ids[handles - 1]] == Cue.SOURCE) & (corpus.posts[handles - 1] == corpus.posts[handles])
         ]
         keys[authors], roles[authors] = 0, 0
-        is_pronoun = np.isin(vocabulary.keys, text_keys(list(corpus.language.always_capitalised)))
+        is_pronoun = vocabulary.is_among(corpus.language.always_capitalised)
         marks = corpus.marks & ~(is_pronoun * np.uint8(CAPITALISED))[corpus.ids]
         marks[roles == 0] &= ~np.uint8(CAPITALISED)
         return cls(keys, kinds, roles, marks, corpus.bounds, text_keys(["."])[0])
@@ -65,7 +75,7 @@ def _private_tokens(corpus: Corpus) -> np.ndarray:
     """The tokens with many digits, and the numbers near another, as in a phone number. No graph is asked for them."""
     vocabulary = corpus.vocabulary
     is_digit = (vocabulary.letters >= ord("0")) & (vocabulary.letters <= ord("9"))
-    digits = np.diff(np.append(0, np.cumsum(is_digit))[vocabulary.bounds])
+    digits = np.diff(np.searchsorted(np.flatnonzero(is_digit), vocabulary.bounds))
     numbered = np.flatnonzero((digits > 0)[corpus.ids] & (corpus.marks & IN_HASHTAG == 0))
     is_close = (np.diff(numbered) <= _NUMBER_GAP) & (np.diff(corpus.posts[numbered]) == 0)
     runs = np.cumsum(np.append(False, ~is_close))[: len(numbered)]

@@ -96,7 +96,7 @@ def _describe(names: pl.DataFrame, counts: MentionCounts) -> pl.DataFrame:
     tokens = pl.DataFrame(
         {
             "row": corpus.posts,
-            "term": pl.Series(corpus.vocabulary.terms, dtype=pl.String).gather(corpus.ids),
+            "term": corpus.vocabulary.column().gather(corpus.ids),
             "is_part": corpus.marks & IN_HASHTAG > 0,
             "is_content": is_content,
             "small_uses": pl.Series(small_uses, nan_to_null=True),
@@ -148,6 +148,7 @@ def _describe(names: pl.DataFrame, counts: MentionCounts) -> pl.DataFrame:
         .with_columns(
             letters=pl.col("squashed").str.len_chars(),
             is_calendar=pl.col("lower_text").is_in(list(counts.language.calendar_words)),
+            is_group_word=pl.col("lower_text").is_in(list(counts.language.group_words)),
             is_title=pl.col("lower_text")
             .str.split(" ")
             .list.first()

@@ -6,8 +6,7 @@ import polars as pl
 from kg_sentiment.linking.mentions import Mentions
 from kg_sentiment.text import Corpus
 from kg_sentiment.text.compiled import bounds_of, code_points, kernel, key_of
-
-_SEPARATOR = 0x0A
+from kg_sentiment.text.corpus import text_column
 
 
 class SurfaceForms:
@@ -23,11 +22,7 @@ class SurfaceForms:
         return _keys(self._points, self._starts, self._ends)
 
     def texts(self, chosen: np.ndarray | slice = slice(None)) -> pl.Series:
-        starts, ends = self._starts[chosen], self._ends[chosen]
-        joined = (
-            _gather(self._points, starts, ends, int((ends - starts).sum())).tobytes().decode("utf-32-le", "replace")
-        )
-        return pl.Series([joined]).str.split(chr(_SEPARATOR)).explode().head(len(starts))
+        return text_column(self._points, self._starts[chosen], self._ends[chosen])
 
 
 def count_surfaces(corpus: Corpus, mentions: Mentions) -> pl.DataFrame:
@@ -43,16 +38,3 @@ def _keys(points: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarra
     for piece in range(len(starts)):
         keys[piece] = key_of(points, starts[piece], ends[piece])
     return keys
-
-
-@kernel
-def _gather(points: np.ndarray, starts: np.ndarray, ends: np.ndarray, size: int) -> np.ndarray:
-    gathered = np.empty(size + len(starts), np.uint32)
-    length = 0
-    for piece in range(len(starts)):
-        for position in range(starts[piece], ends[piece]):
-            gathered[length] = ord(" ") if points[position] == _SEPARATOR else points[position]
-            length += 1
-        gathered[length] = _SEPARATOR
-        length += 1
-    return gathered

@@ -11,6 +11,7 @@ from kg_sentiment.linking.model import CONTEXT, IMPOSSIBLE
 from kg_sentiment.linking.names import LEAST_USES, Names
 from kg_sentiment.linking.spans import Shape
 from kg_sentiment.linking.words import NAME_WORD_SHARE
+from kg_sentiment.text import Language
 
 MOST_NAMES, _MOST_LISTED = 2000, 50
 _LEAST_ALONE, _MOSTLY_ALONE = 0.3, 0.6  # shares of a name's uses with no capitalised word beside them
@@ -20,7 +21,7 @@ _MOST_USES_OF_SURNAME, _MOST_USES_OF_FIRST_NAME = 30, 5  # for each use of a ful
 _MOST_USES_OF_TAG = 5  # for each use of the name; a hashtag with more is an event's or a topic's
 
 
-def unlinked_names(names: pl.DataFrame, decisions: pl.DataFrame) -> pl.DataFrame:
+def unlinked_names(names: pl.DataFrame, decisions: pl.DataFrame, language: Language) -> pl.DataFrame:
     """The rows of the frequent handles, cashtags and proper names without a link, with their hashtags.
 
     Those that spell one name share a `label`: the commonest of their spellings, without a sign if there is one.
@@ -30,6 +31,8 @@ def unlinked_names(names: pl.DataFrame, decisions: pl.DataFrame) -> pl.DataFrame
     alone = count - pl.col("pieces")
     is_proper = (pl.col("is_proper") | pl.col("is_acronym")) & pl.col("is_one_phrase") & (alone >= _LEAST_ALONE * count)
     is_name = (is_proper & ~pl.col("is_calendar") & ~pl.col("is_title")) | pl.col("is_handle") | pl.col("is_cashtag")
+    is_name &= ~pl.col("is_group_word") | pl.col("is_sign")  # "Finnish" has a capital, and names nothing
+    is_name &= ~pl.col("usual").str.to_lowercase().is_in(list(language.no_names))
     is_variant = pl.col("is_sign") | (~pl.col("is_everyday") & (pl.col("capitals") > 0) & pl.col("is_one_phrase"))
     rows = names.filter(~is_decided, ~is_mostly_linked, is_name | is_variant).with_columns(is_name=is_name)
     rows = rows.filter((alone * pl.col("is_name")).sum().over("spelling_group") >= LEAST_USES)

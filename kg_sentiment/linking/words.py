@@ -2,12 +2,13 @@
 
 from enum import IntEnum
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from kg_sentiment.text import ENGLISH, Corpus, Language, Token
-from kg_sentiment.text.compiled import ABSENT, text_keys
+from kg_sentiment.text.compiled import ABSENT, KeyTable, find_all, key_table, text_keys
 
 # A term's roles, one bit each.
 CONTENT = 1  # a word that is no link
@@ -23,6 +24,7 @@ PLAIN_BELOW, NAME_WORD_SHARE = 0.25, 0.5  # capitalised shares: of an everyday w
 UNLISTED_ZIPF, UNLISTED_SHARE = 2.5, 0.7
 FILLER_ZIPF, FILLER_SHARE = 5.5, 0.1
 _TELLING_ZIPF, _TELLING_SHARE = 4.75, 0.12
+_JOINTS, _CLOSERS = "&.,:", ("'s", "+", "++", "#")
 
 
 class Cue(IntEnum):
@@ -49,13 +51,28 @@ class WordFacts(NamedTuple):
 
 
 @cache
-def _statistics(language: Language) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    shares = [
-        0.0 if word in language.always_capitalised else language.capitalised_share(word) for word in language.words
-    ]
-    keys = text_keys(language.words)
-    order = np.argsort(keys)
-    return keys[order], language.zipfs[order], np.array(shares, np.float32)[order]
+def _known_terms(language: Language) -> tuple[KeyTable, WordFacts, np.ndarray]:
+    """The language's words, particles, cues and signs, their facts as words, and which are links or closers.
+
+    The last row stands for any other term.
+    """
+    special = [*language.name_particles, *_JOINTS, *_CLOSERS, *chain.from_iterable(language.name_cues.values())]
+    terms = list(dict.fromkeys([*language.words, *special]))
+    rows, others = {term: row for row, term in enumerate(terms)}, len(terms) + 1 - len(language.words)
+    zipfs, shares = (
+        np.append(listed, np.full(others, usual, np.float32))
+        for listed, usual in ((language.zipfs, UNLISTED_ZIPF), (language.capitalised_shares, UNLISTED_SHARE))
+    )
+    shares[[rows[word] for word in language.always_capitalised if language.zipf(word)]] = 0
+    roles = CONTENT | PLAIN * (shares < PLAIN_BELOW) | FILLER * ((zipfs >= FILLER_ZIPF) & (shares < FILLER_SHARE))
+    roles |= TELLING * ((zipfs < _TELLING_ZIPF) | (shares >= _TELLING_SHARE))
+    cues, links = np.zeros((2, len(zipfs)), np.uint8)
+    links[[rows[term] for term in (*language.name_particles, *_JOINTS)]] = LINK
+    links[[rows[term] for term in _CLOSERS]] = LINK | CLOSER
+    for kind, words in language.name_cues.items():
+        cues[[rows[word] for word in words]] = Cue[kind.upper()]
+    is_listed = np.arange(len(zipfs)) < len(language.words)
+    return key_table(text_keys(terms)), WordFacts(zipfs, shares, is_listed, roles.astype(np.uint8), cues), links
 
 
 def positions(sorted_keys: np.ndarray, keys: np.ndarray) -> np.ndarray:
@@ -67,29 +84,16 @@ def positions(sorted_keys: np.ndarray, keys: np.ndarray) -> np.ndarray:
 
 
 def word_facts(corpus: Corpus) -> WordFacts:
-    vocabulary, language = corpus.vocabulary, corpus.language
-    keys, all_zipfs, all_shares = _statistics(language)
-    rows = positions(keys, vocabulary.keys)
-    is_listed = rows != ABSENT
-    zipfs = np.append(all_zipfs, np.float32(UNLISTED_ZIPF))[rows]
-    shares = np.append(all_shares, np.float32(UNLISTED_SHARE))[rows]
-
-    is_unsigned = vocabulary.letters[vocabulary.bounds[:-1]] >= ord("0")
-    is_closer = (vocabulary.kinds == Token.NUMBER) & is_unsigned | np.isin(
-        vocabulary.keys, text_keys(["'s", "+", "++", "#"])
+    vocabulary, kinds = corpus.vocabulary, corpus.vocabulary.kinds
+    table, known, links = _known_terms(corpus.language)
+    rows = find_all(table, vocabulary.keys)
+    facts = WordFacts(*(column[rows] for column in known))
+    is_unsigned = (kinds == Token.NUMBER) & (vocabulary.letters[vocabulary.bounds[:-1]] >= ord("0"))
+    roles = links[rows] | np.uint8(LINK | CLOSER) * is_unsigned
+    roles |= (facts.roles | np.uint8(SHORT) * (np.diff(vocabulary.bounds) <= 2)) * (
+        (kinds == Token.WORD) & (roles == 0)
     )
-    is_link = is_closer | np.isin(vocabulary.keys, text_keys([*language.name_particles, *"&.,:"]))
-    is_content = (vocabulary.kinds == Token.WORD) & ~is_link
-    roles = CONTENT * is_content | LINK * is_link | CLOSER * is_closer
-    roles |= PLAIN * (is_content & (shares < PLAIN_BELOW))
-    roles |= FILLER * (is_content & (zipfs >= FILLER_ZIPF) & (shares < FILLER_SHARE))
-    roles |= TELLING * (is_content & ((zipfs < _TELLING_ZIPF) | (shares >= _TELLING_SHARE)))
-    roles |= SIGN * np.isin(vocabulary.kinds, (Token.HASHTAG, Token.HANDLE))
-    roles |= SHORT * (is_content & (np.diff(vocabulary.bounds) <= 2))
-    cues = np.zeros(len(vocabulary), np.uint8)
-    for kind, words in language.name_cues.items():
-        cues[np.isin(vocabulary.keys, text_keys(list(words)))] = Cue[kind.upper()]
-    return WordFacts(zipfs, shares, is_listed, roles.astype(np.uint8), cues)
+    return facts._replace(roles=roles | np.uint8(SIGN) * ((kinds == Token.HASHTAG) | (kinds == Token.HANDLE)))
 
 
 def is_common_noun(label: str) -> bool:

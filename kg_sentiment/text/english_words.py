@@ -21,7 +21,7 @@ GRAMMAR_WORDS = frozenset(
     we'll they're they've they'd they'll he'd he'll she'd she'll 's a an the this that these those some any each every
     all both many much other another such one who whom whose which what when where there here am is are was were be
     been being do does did has have had having will would can could shall may might get got of in on at to for from by
-    with about into onto as than then or if so just now rt via
+    with about into onto off out as than then or if so just now rt via
     """.split()
 )
 CONTRASTS = ("but", "however")
@@ -103,6 +103,8 @@ CALENDAR_WORDS = frozenset(
 )
 # The ending of a word for a country's people, as a pattern, and that of the country.
 DEMONYM_ENDINGS = (("ans?", "a"), ("ians?", ""), ("ians?", "a"), ("ians?", "y"), ("ese", "a"), ("ese", ""), ("is?", ""))
+# A company's legal form, and what stands for a handle in an anonymised corpus.
+NO_NAMES = tuple("inc corp corporation ltd llc plc co @user @username @mention @someone @anonymous".split())
 # What stands before and after the name in a handle or hashtag.
 HANDLE_PREFIXES = ("real", "thereal", "the real", "official", "the", "iam", "i am", "its", "team", "ask")
 HANDLE_SUFFIXES = ("official", "hq", "uk", "usa", "us", "mp", "help", "helps", "support", "care", "cares", "assist")

@@ -39,6 +39,8 @@ ENTITIES = {
     "KOLB": ("RadioStation", 10, []),
     "WEND": ("RadioStation", 10, []),
     "Marks & Sparks": ("Company", 10, []),
+    "SEAT": ("Company", 300, ["Allied Airlines", "Sierra Airlines"]),
+    "Ben Farrow": ("Politician", 30, ["Omar Vance"]),
 }
 IDENTIFIERS = """
 <x:Zoogle> <http://dbpedia.org/property/symbol> "ZOOG" .
@@ -98,10 +100,20 @@ def test_among_airlines_a_short_name_is_an_airline_or_an_airport(flights, name, 
 
 
 def test_everyday_words_are_no_entities(flights, linker):
-    assert not {"I'd", "management"} & {name for name, _ in flights}
+    assert not {"I'd", "management", "seat"} & {name for name, _ in flights}
     assert not readings(linker, ["vote for the plan now", "they read the plan"] * 10 + ["we saw The Plan"])[
         "the plan", "The_Plan"
     ]
+
+
+def test_a_surname_stays_with_a_full_name_that_the_graph_lacks(linker):
+    found = readings(linker, ["we heard Farrow today"] * 12 + ["we met Jim Farrow there"] * 8)
+    assert found["Farrow", "name:Jim Farrow"] == 12
+
+
+def test_adjectives_of_peoples_and_placeholders_get_no_row():
+    found = readings(Linker(None), ["@user the Finnish maker Zorbex bought Tech Inc from an Inc"] * 8)
+    assert {name for name, _ in found} == {"Zorbex", "Tech Inc"}
 
 
 @pytest.mark.parametrize(("main", "other"), [("Anna Quill", "Peter Quill"), ("Peter Quill", "Anna Quill")])
