@@ -2,6 +2,8 @@
 
 import numpy as np
 
+HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio (Knuth)
+
 
 def expand_ranges(starts: np.ndarray, stops: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Concatenate `arange(start, stop)` for each range; return `(range_index, values)`.
@@ -38,6 +40,12 @@ def number_distinct(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     numbers = np.empty(len(order), np.int32)
     numbers[order] = np.arange(len(order))
     return firsts[order], numbers[inverse]
+
+
+def sample_keys(numbers: np.ndarray) -> np.ndarray:
+    """A key for each number that looks random, and differs for different numbers."""
+    mixed = (numbers.astype(np.uint64) + np.uint64(1)) * HASH_MULTIPLIER
+    return (mixed ^ mixed >> np.uint64(32)) * HASH_MULTIPLIER
 
 
 def unit_rows(matrix: np.ndarray) -> np.ndarray:

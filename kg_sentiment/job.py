@@ -18,6 +18,7 @@ from kg_sentiment.runs import layout
 from kg_sentiment.runs.analysis import Analysis, Subject
 from kg_sentiment.runs.run import Run
 from kg_sentiment.stream import Stream
+from kg_sentiment.themes import add_themes
 
 logger = logging.getLogger(__name__)
 
@@ -31,11 +32,11 @@ def run_job(
     links = link_for(stream, linker, options)
     if layout.THEMES not in folder.names:  # the folder's own file was passed back, and holds even if it is empty
         earlier_themes = folder.path / layout.THEMES
-    adaptation = adapt(stream, prior, options, links, labels).with_themes(stream, linker, earlier_themes)
+    adaptation = adapt(stream, prior, options, links, labels, add_themes(links, stream, linker, earlier_themes))
     with folder.replacing() as staged:
         analysis = Run(staged).save(stream, adaptation, subject, folder.names)
         Report(analysis).save(staged / layout.REPORT)
-    if linker and analysis.mentions is not None:
+    if linker:
         _log_unlinked_share(analysis.mentions["iri"])
     return analysis
 

@@ -20,7 +20,7 @@ from kg_sentiment.adapt.options import Options
 from kg_sentiment.adapt.revision import LEAST_SUPPORT, Revision, may_change
 from kg_sentiment.lexicon import SCORED_KINDS, Entry, Kind, Lexicon
 from kg_sentiment.linking import Names
-from kg_sentiment.text import Corpus
+from kg_sentiment.text import Corpus, Token
 
 NAME_REASON = "It is a name here. Sentiment about it is reported, and not used to score posts."
 CONTEXT_REASON = "The other terms in its posts are more {} than usual."
@@ -54,8 +54,9 @@ def constraints_of(corpus: Corpus, lexicon: Lexicon, names: Names, options: Opti
     words = corpus.vocabulary.terms
     opinions = {entry.term for entry in lexicon if abs(entry.score) >= lexicon.settings.scale / 4}
     doubtful = {word for word, is_doubtful in zip(words, names.may_be_name(words), strict=True) if is_doubtful}
-    uses = dict(zip(words, corpus.frequencies.tolist(), strict=True))  # a tag counts as a use of its word too
-    doubtful |= {word for word, count in uses.items() if 2 * uses.get(f"#{word}", 0) > count}  # a campaign's "tcot"
+    tags = np.flatnonzero(corpus.vocabulary.kinds == Token.HASHTAG)  # a tag counts as a use of its word too
+    as_tag = np.append(corpus.frequencies[tags], 0)[corpus.vocabulary.positions_in([words[tag][1:] for tag in tags])]
+    doubtful.update(words[word] for word in np.flatnonzero(2 * as_tag > corpus.frequencies))  # a campaign's "tcot"
     # A word that the lexicon holds to be an opinion stays one, though it follow "those" or have a capital.
     barred = ((doubtful | likely_group_words(corpus)) - opinions) | corpus.language.group_words
     fixed = frozenset() if options.updates else frozenset(entry.term for entry in lexicon)

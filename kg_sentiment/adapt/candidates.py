@@ -67,9 +67,8 @@ def new_words(reading: Reading, constraints: Constraints) -> list[str]:
     is_unmatched = (reading.entries < 0) & (reading.spans == 1) & (corpus.marks & IN_HASHTAG == 0)
     posts = np.bincount(corpus.filter_tokens(is_unmatched).term_counts().indices, minlength=len(terms))
     is_everyday = np.array([corpus.language.capitalised_share(term) for term in terms], float) < PLAIN_BELOW
-    words = sorted(
-        terms[term] for term in np.flatnonzero(is_wanted & (posts >= np.where(is_everyday, 1, LEAST_WORD_POSTS)))
-    )
+    is_wanted &= posts >= np.where(is_everyday, 1, LEAST_WORD_POSTS)
+    words = sorted(terms[term] for term in np.flatnonzero(is_wanted))
     return _spelt_as_read(
         [word for word in words if word not in constraints.barred_words and not word[0].isdigit()], corpus.language
     )

@@ -1,6 +1,7 @@
 """`LexiconAdapter`: the whole adaptation, with scikit-learn's conventions."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
@@ -18,6 +19,7 @@ from kg_sentiment.linking import Linker
 from kg_sentiment.stream import stream_texts
 from kg_sentiment.tables.labels import LabelMap
 from kg_sentiment.text import Posts, as_texts
+from kg_sentiment.themes import add_themes
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -36,6 +38,7 @@ class LexiconAdapter(LexiconEstimator):
     targets : your own names and topics for the linker: a file, a mapping or a list
     linker : a configured `Linker`, in place of `graph` and `targets`
     teacher : "auto" for the built-in one, "none", or the name or folder of a Hugging Face text classifier
+    read_all : whether the teacher reads every post, and not a sample
     language : the posts' language, such as "es"; by default the lexicon's
     use_labels : whether `fit` learns from its `y` too. A missing value there is no label.
     label_map : what unusual labels mean, such as `{0: "negative", 1: "positive"}`
@@ -70,6 +73,7 @@ class LexiconAdapter(LexiconEstimator):
         targets: Any = None,
         linker: Linker | None = None,
         teacher: Any = Options.teacher,
+        read_all: bool = False,
         language: str | None = None,
         use_labels: bool = False,
         label_map: LabelMap | None = None,
@@ -86,6 +90,7 @@ class LexiconAdapter(LexiconEstimator):
         self.targets = targets
         self.linker = linker
         self.teacher = teacher
+        self.read_all = read_all
         self.language = language
         self.use_labels = use_labels
         self.label_map = label_map
@@ -96,9 +101,7 @@ class LexiconAdapter(LexiconEstimator):
 
     def _fit(self, posts: Posts, y: Any) -> None:
         """Adapt to the posts. Labels in `y` are read only with `use_labels`."""
-        options = Options(
-            self.method, self.mode, self.iterations, self.max_length, self.stronger_tie, self.teacher, self.language
-        )
+        options = Options(**{field.name: getattr(self, field.name) for field in fields(Options)})
         prior, linker = in_language(Lexicon.load(self.lexicon), self.language).with_pins(self.pinned), self.linker
         if linker is None and (self.graph is not None or self.targets is not None):
             linker = Linker(self.graph, self.targets)
@@ -107,9 +110,9 @@ class LexiconAdapter(LexiconEstimator):
         stream = stream_texts(texts, self.client).in_language(prior.language).cached()
         links = link_for(stream, linker, options)
         links.require_complete()
-        adaptation = adapt(stream, prior, options, links, labels).with_themes(stream, linker)
+        adaptation = adapt(stream, prior, options, links, labels, add_themes(links, stream, linker))
         self.adaptation_, self.lexicon_, self.changes_ = adaptation, adaptation.lexicon, adaptation.changes
-        links = adaptation.links or links
+        links = adaptation.linked
         mentions = corpus_mentions(stream, links, adaptation.lexicon, adaptation.teacher)
         self.mentions_, self.entities_ = mention_table(mentions, links.entities), adaptation.entity_table(mentions)
         self.themes_ = adaptation.themes and adaptation.themes.targets

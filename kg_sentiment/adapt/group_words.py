@@ -8,7 +8,9 @@ import re
 
 import numpy as np
 
+from kg_sentiment.arrays import sample_keys
 from kg_sentiment.text import Corpus, Token
+from kg_sentiment.text.compiled import find_all, key_table
 
 _EVERYDAY_ZIPF = 3.5
 _GRAMMAR_ZIPF = 5.3  # "he" and "man" stand wherever any noun does
@@ -25,17 +27,16 @@ def likely_group_words(corpus: Corpus) -> frozenset[str]:
     ['hazaras', 'hmong', 'igbo']
     """
     language, terms = corpus.language, corpus.vocabulary.terms
-    zipfs = np.array([language.zipf(term) for term in terms])
-    is_listed = np.array([term in language.group_words for term in terms], bool) & (zipfs < _GRAMMAR_ZIPF)
+    zipfs = np.append(language.zipfs, 0)[corpus.vocabulary.positions_in(language.words)]
+    is_listed = corpus.vocabulary.is_among(language.group_words) & (zipfs < _GRAMMAR_ZIPF)
 
     def neighbours(offset: int) -> np.ndarray:
         """The term so many tokens on, or one past the vocabulary at the end of a post."""
-        places = (np.arange(len(corpus.ids)) + offset).clip(0, max(len(corpus.ids) - 1, 0))
-        is_inside = (corpus.posts[places] == corpus.posts) & (places != np.arange(len(places)))
-        return np.where(is_inside, corpus.ids[places], len(terms))
+        posts = np.roll(np.append(corpus.posts, [-1, -1]), -offset)[:-2]
+        return np.where(posts == corpus.posts, np.roll(corpus.ids, -offset), len(terms))
 
     def is_among(words: tuple[str, ...]) -> np.ndarray:
-        return np.array([*(term in words for term in terms), False])
+        return np.append(corpus.vocabulary.is_among(words), False)
 
     before, after = neighbours(-1), neighbours(1)
     is_like = is_among(language.before_groups)[before] | is_among(language.after_groups)[after]
@@ -46,19 +47,20 @@ def likely_group_words(corpus: Corpus) -> frozenset[str]:
     is_rare = (zipfs < _EVERYDAY_ZIPF) & bool(language.words)
     shares = np.bincount(corpus.ids, is_like, len(terms)) / corpus.frequencies.clip(1)
     is_found = shares >= np.where(is_rare, _LEAST_RARE_SHARE, _LEAST_SHARE)
-    for place in np.flatnonzero(is_rare & ~is_found).tolist():
-        if language.group_ending and (stem := re.sub(language.group_ending, "", terms[place])) != terms[place]:
+    is_word, ending = corpus.vocabulary.kinds == Token.WORD, re.compile(language.group_ending or "$")
+    for place in np.flatnonzero(is_word & is_rare & ~is_found).tolist():
+        if (stem := ending.sub("", terms[place])) != terms[place]:
             # The plural of an everyday word, such as "bugs", is no name of a people.
             is_found[place] = stem in language.group_words or language.zipf(stem) < _EVERYDAY_ZIPF
-    is_found &= corpus.vocabulary.kinds == Token.WORD
-    return language.group_words.union(terms[place] for place in np.flatnonzero(is_found))
+    return language.group_words.union(terms[place] for place in np.flatnonzero(is_found & is_word))
 
 
 def _is_in_slot_of(is_listed: np.ndarray, ids: np.ndarray, slots: np.ndarray) -> np.ndarray:
     """By token: whether the other words that stand between the same two neighbours are often listed ones."""
     shared, found = np.unique(slots[is_listed[ids]]), np.zeros(len(ids), bool)
-    tokens = np.flatnonzero(np.isin(slots, shared))
-    numbers = np.searchsorted(shared, slots[tokens])
+    numbers = find_all(key_table(sample_keys(shared)), sample_keys(slots))
+    tokens = np.flatnonzero(numbers >= 0)
+    numbers = numbers[tokens].astype(np.int64)
     _, fillings, own = np.unique(numbers * len(is_listed) + ids[tokens], return_inverse=True, return_counts=True)
     listed, others = (
         np.bincount(numbers, is_listed[ids[tokens]])[numbers],

@@ -1,7 +1,6 @@
 """Learn from the user's labels."""
 
 from collections.abc import Iterable
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,10 +11,10 @@ from kg_sentiment.adapt.learner import Fit, fit_opinions, fit_scores
 from kg_sentiment.adapt.objective import PROHIBITIVE, LogisticLoss, Penalty
 from kg_sentiment.errors import InputError
 from kg_sentiment.lexicon import Lexicon
-from kg_sentiment.stream import Chunk, Stream
+from kg_sentiment.stream import Stream, distinct_sample
 from kg_sentiment.tables import find_column
 from kg_sentiment.tables.labels import LabelMap, read_labels
-from kg_sentiment.text import Corpus, Posts, distinct_sample
+from kg_sentiment.text import Corpus, Posts
 
 LABEL_PENALTY = Penalty(ridge=40.0, lasso=0.3, intercept=10.0)
 _RECORDED_POSTS, _LEAST_OVERLAP = 40, 0.075
@@ -55,15 +54,11 @@ def check_alignment(posts: Posts, count: int, given: Any, given_count: int, name
 
 def labelled_sample(stream: Stream, labels: np.ndarray, most: int) -> Labelled:
     """The distinct posts that have a label. Where copies of a post have several, the first counts."""
-    corpus = distinct_sample(stream.map(partial(_labelled_posts, ~np.isnan(labels)), "Reading labels"), most)
+    corpus = distinct_sample(stream, most, ~np.isnan(labels))
+    corpus = corpus.take(np.flatnonzero(np.diff(corpus.bounds)))
     if not len(corpus):
         raise InputError(f"No post in {stream.name} has a label. Fill some in, or adapt without labels.")
     return Labelled(corpus, labels[corpus.rows])
-
-
-def _labelled_posts(is_labelled: np.ndarray, chunk: Chunk) -> Corpus:
-    corpus = chunk.corpus
-    return corpus.take(np.flatnonzero(is_labelled[corpus.rows] & (np.diff(corpus.bounds) > 0)))
 
 
 def learn_from_labels(lexicon: Lexicon, corpus: Corpus, labels: np.ndarray, constraints: Constraints) -> Fit:

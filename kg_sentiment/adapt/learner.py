@@ -174,9 +174,7 @@ def _stiffness(lexicon: Lexicon, limits: np.ndarray, penalty: Penalty) -> np.nda
     language, zipfs = lexicon.language, np.full(len(lexicon), _USUAL_ZIPF)
     if language.words and penalty.frequency_power:
         terms = (lexicon.entries[place].term for place in np.flatnonzero(limits).tolist())
-        zipfs[limits != 0] = [
-            language.zipf(term) if term.replace("'", "").isalpha() else _PHRASE_ZIPF for term in terms
-        ]
+        zipfs[limits != 0] = [language.zipf(t) if t.replace("'", "").isalpha() else _PHRASE_ZIPF for t in terms]
     return 10 ** (penalty.frequency_power * (zipfs.clip(_RARE_ZIPF) - _USUAL_ZIPF))
 
 

@@ -21,6 +21,7 @@ class Options:
     stronger_tie: str = "more"  # whether more paths tie two entities closer (the paper's equation) or fewer (its prose)
     teacher: Any = "auto"  # of `auto`: anything that `load_teacher` takes
     language: str | None = None  # of the posts; by default the lexicon's
+    read_all: bool = False  # the teacher reads every post, and not a sample
 
     def __post_init__(self) -> None:
         for name, choices in (("method", METHODS), ("mode", MODES), ("stronger_tie", PATH_READINGS)):

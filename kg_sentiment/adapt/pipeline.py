@@ -1,11 +1,10 @@
 """The whole adaptation: link, gather evidence, ask the graph, revise, and write the reasons."""
 
 import logging
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, islice
-from operator import attrgetter
-from pathlib import Path
+from itertools import islice
 
 import numpy as np
 import polars as pl
@@ -29,25 +28,25 @@ from kg_sentiment.adapt.options import Options
 from kg_sentiment.adapt.paper import revise_by_circles, revise_by_pmi
 from kg_sentiment.adapt.priors import as_linear, check_language, in_language
 from kg_sentiment.adapt.revision import Revision, is_group_word
-from kg_sentiment.adapt.teaching import teach_opinions, teach_scores, teacher_sample
+from kg_sentiment.adapt.teaching import read_with_mentions, teach_opinions, teach_scores, teacher_sample
 from kg_sentiment.entities import entity_table
 from kg_sentiment.errors import InputError, SettingError
 from kg_sentiment.graph import PathCounts
 from kg_sentiment.lexicon import Lexicon
 from kg_sentiment.lexicon.entries import MENTION_TEACHERS
-from kg_sentiment.linking import LinkedCorpus, Linker, detect_names
+from kg_sentiment.linking import LinkedCorpus, detect_names
 from kg_sentiment.linking.surface_forms import count_surfaces
-from kg_sentiment.stream import Stream
+from kg_sentiment.stream import Stream, distinct_sample
 from kg_sentiment.teacher import Teacher, load_teacher
 from kg_sentiment.teacher.minilm import EnglishModel
-from kg_sentiment.teacher.targets import MOST_TARGETS
-from kg_sentiment.text import ENGLISH, Corpus, distinct_sample
+from kg_sentiment.teacher.targets import TEACHER_CHARACTERS
+from kg_sentiment.text import ENGLISH, Corpus
 from kg_sentiment.text.detection import other_language
-from kg_sentiment.themes import Themes, add_themes
+from kg_sentiment.themes import Themes
 
 logger = logging.getLogger(__name__)
 
-MOST_POSTS = 200_000  # of a larger corpus, so many distinct posts are drawn to learn from
+MOST_POSTS = 200_000  # that the paper's methods learn from, and of those with labels
 _LEAST_GROUP_SUPPORT = 10
 
 
@@ -65,6 +64,12 @@ class Adaptation:
     teacher: Teacher | None = None  # that read the sample
     before_labels: Lexicon | None = None  # the lexicon as it was, if it then learnt from labels
     themes: Themes | None = None
+
+    @property
+    def linked(self) -> LinkedCorpus:
+        """`links`, of an adaptation that was made with them, as every run's is."""
+        assert self.links is not None
+        return self.links
 
     @property
     def paths(self) -> PathCounts | None:
@@ -96,30 +101,29 @@ class Adaptation:
         found = self.contexts.filter("is_group", pl.col("support") >= _LEAST_GROUP_SUPPORT)
         return found.select("term", "support", pl.col("context").round(2))
 
-    def with_themes(self, stream: Stream, linker: Linker | None, earlier: Path | None = None) -> "Adaptation":
-        """Add themes to the links, as `add_themes` chooses them. They come last, so they never change the lexicon."""
-        if self.links is None:
-            return self
-        links, themes = add_themes(self.links, stream, linker, earlier)
-        return replace(self, links=links, themes=themes)
-
     def entity_table(self, mentions: pl.DataFrame) -> pl.DataFrame:
         """Sentiment by entity, from mentions read with the adapted lexicon, with each entity's contextual score."""
         paths = self.paths.exact if self.paths else None
-        if self.themes:
-            mentions = mentions.filter(pl.col("entity") < self.themes.first_added)
-        table = entity_table(mentions, self.links.entities if self.links else [], paths)
+        table = entity_table(mentions.filter(pl.col("entity") < self.linked.first_theme), self.linked.entities, paths)
         return table.join(self.contexts.select("iri", "context"), "iri", "left", maintain_order="left")
 
 
 def adapt(
     stream: Stream, lexicon: Lexicon, options: Options, links: LinkedCorpus | None = None,
-    labels: np.ndarray | None = None,
+    labels: np.ndarray | None = None, themes: Themes | None = None,
 ) -> Adaptation:  # fmt: skip
     """Adapt the lexicon to the stream's posts. They may be some of those that `links` was made from.
 
-    `labels` has 1, 0, -1 or NaN for each row of the stream.
+    `labels` has 1, 0, -1 or NaN for each row of the stream. `themes` never change the lexicon.
     """
+    adaptation = _adapt(stream, lexicon, options, links, labels, themes.links if themes else links)
+    return replace(adaptation, links=themes.links, themes=themes) if themes else adaptation
+
+
+def _adapt(
+    stream: Stream, lexicon: Lexicon, options: Options, links: LinkedCorpus | None, labels: np.ndarray | None,
+    targets: LinkedCorpus | None,
+) -> Adaptation:  # fmt: skip
     if not (links and links.graph) and options.method in ("concepts", "relations"):
         raise SettingError(f"The method {options.method} needs a graph. Give --graph, or use the method context.")
     if labels is not None and options.method != "auto":
@@ -130,15 +134,16 @@ def adapt(
     stream = stream.in_language(lexicon.language)
     if options.method == "none":
         if any(other_language(chunk.corpus) for chunk in islice(stream.chunks(), 1)):  # the rest may differ
-            check_language(_sample_of(stream, lexicon), lexicon, stream.name)
+            check_language(distinct_sample(stream), lexicon, stream.name)
         return Adaptation(options, lexicon, lexicon, pl.DataFrame(schema=CHANGE_COLUMNS), links)
 
-    sample = _sample_of(stream, lexicon)
+    sample = distinct_sample(stream) if options.method == "auto" else distinct_sample(stream, MOST_POSTS)
     is_language_known = check_language(sample, lexicon, stream.name)
     if options.method == "auto":
         labelled = None if labels is None else labelled_sample(stream, labels, MOST_POSTS)
         teacher = _teacher_for(options, lexicon, is_language_known)
-        return _learn(stream.name, sample, as_linear(lexicon), options, links, teacher, labelled)
+        teacher = teacher and teacher.working(stream.client, options.read_all)
+        return _learn(stream.name, sample, as_linear(lexicon), options, links, teacher, targets, labelled)
 
     context, surfaces = _context_of(stream.name, sample, lexicon, options, links)
     revision = (revise_by_pmi if options.method == "so-pmi" else revise_by_circles)(context, lexicon, options)
@@ -150,20 +155,15 @@ def adapt(
 
 def _learn(
     name: str, sample: Corpus, prior: Lexicon, options: Options, links: LinkedCorpus | None, teacher: Teacher | None,
-    labelled: Labelled | None,
+    targets: LinkedCorpus | None, labelled: Labelled | None,
 ) -> Adaptation:  # fmt: skip
     names = links.names if links else detect_names([sample])
     silenced = name_revisions(prior, names, options)
     lexicon, constraints = with_revisions(prior, silenced), constraints_of(sample, prior, names, options)
-    start, steps, taught, readings = lexicon, [], teacher_sample(sample, lexicon), None
+    characters = math.inf if options.read_all else TEACHER_CHARACTERS
+    start, steps, taught, readings = lexicon, [], teacher_sample(sample, lexicon, characters), None
     if teacher is not None:
-        # The teacher remembers the mentions, which it would otherwise read these posts again for.
-        spans = np.zeros((3, 0), int)
-        if links:
-            mentions = links.mentions(taught)
-            is_early = np.arange(len(mentions)) - np.searchsorted(mentions.posts, mentions.posts) < MOST_TARGETS
-            spans = np.stack([mentions.posts, mentions.starts, mentions.ends])[:, is_early]
-        readings = teacher.read_all(taught.texts, *spans).posts
+        readings = read_with_mentions(teacher, taught, targets)
         by_meaning, (lexicon, estimates) = teach_scores(
             lexicon, taught, readings, constraints, set(sample.vocabulary.terms)
         )
@@ -182,11 +182,6 @@ def _learn(
     lexicon = _judged_by(teacher, with_revisions(lexicon, revised))
     changes = change_table(context, prior, lexicon, revision, [*silenced, *revised])
     return Adaptation(options, prior, lexicon, changes, links, context, revision, teacher, before_labels)
-
-
-def _sample_of(stream: Stream, lexicon: Lexicon) -> Corpus:
-    corpora = stream.map(attrgetter("corpus"), "Reading context")
-    return distinct_sample(chain([lexicon.tokenize([])], corpora), MOST_POSTS)
 
 
 def _context_of(

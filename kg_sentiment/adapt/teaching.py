@@ -9,11 +9,12 @@ from kg_sentiment.adapt.learner import Fit, fit_opinions, fit_scores, intensity_
 from kg_sentiment.adapt.meanings import fit_meanings
 from kg_sentiment.adapt.objective import PROHIBITIVE, Penalty, SquaredLoss
 from kg_sentiment.lexicon import Lexicon, Reading
-from kg_sentiment.teacher import NEGATIVE, NEUTRAL, POSITIVE
+from kg_sentiment.linking import LinkedCorpus
+from kg_sentiment.teacher import NEGATIVE, NEUTRAL, POSITIVE, Teacher
+from kg_sentiment.teacher.passages import LONGEST_READING
+from kg_sentiment.teacher.targets import MOST_TARGETS
 from kg_sentiment.text import Corpus
 
-TEACHER_CHARACTERS = 550_000  # about 5,000 tweets
-_LONGEST_READING = 4_500  # characters: a teacher reads only some passages of a longer post
 _LEAST_SURENESS = 0.03  # a post that scores 0 is about 30 times as likely to be read as one that scores the scale
 _WIDEST_MEDIAN = 0.25  # of the scale
 
@@ -30,7 +31,7 @@ _THRESHOLD_PENALTY = 0.5  # for each post
 _LEAST_NEUTRAL = 0.01
 
 
-def teacher_sample(corpus: Corpus, lexicon: Lexicon, characters: int = TEACHER_CHARACTERS) -> Corpus:
+def teacher_sample(corpus: Corpus, lexicon: Lexicon, characters: float) -> Corpus:
     """As many posts as the budget allows, drawn by their fingerprints, and likelier the less sure the lexicon is.
 
     This is uncertainty sampling (Lewis and Gale 1994): the lexicon's errors are mostly in posts that score near 0.
@@ -39,7 +40,18 @@ def teacher_sample(corpus: Corpus, lexicon: Lexicon, characters: int = TEACHER_C
     sureness = (scores - _drift(float(np.median(scores)), _WIDEST_MEDIAN)).clip(-1, 1) ** 2 + _LEAST_SURENESS
     order = np.argsort(corpus.fingerprints() * sureness, kind="stable")
     lengths = np.fromiter((len(text or "") for text in corpus.texts), np.int64, len(corpus))[order]
-    return corpus.take(order[(np.cumsum(lengths.clip(max=_LONGEST_READING)) <= characters) & (lengths > 0)])
+    return corpus.take(order[(np.cumsum(lengths.clip(max=LONGEST_READING)) <= characters) & (lengths > 0)])
+
+
+def read_with_mentions(teacher: Teacher, corpus: Corpus, links: LinkedCorpus | None) -> np.ndarray:
+    """The teacher's readings of the posts. It remembers their mentions, so that no post is read twice."""
+    if links is None:
+        return teacher.read(corpus.texts)
+    mentions = links.mentions(corpus)
+    is_early = np.arange(len(mentions)) - np.searchsorted(mentions.posts, mentions.posts) < MOST_TARGETS
+    return teacher.read_all(
+        corpus.texts, *np.stack([mentions.posts, mentions.starts, mentions.ends])[:, is_early]
+    ).posts
 
 
 def teach_scores(
@@ -56,7 +68,7 @@ def teach_scores(
     taught = (1 - _ODDS_SHARE) * polarity + _ODDS_SHARE * odds
     targets = _mixed(taught, before.scores / lexicon.settings.scale, before)
     weights = 1 - np.exp(neutral) + _NEUTRAL_WEIGHT
-    loss = SquaredLoss(targets, polarity**2, weights * len(weights) / weights.sum())
+    loss = SquaredLoss(targets, polarity**2, weights * len(weights) / (weights.sum() or 1))
     # A threshold would explain a whole topic's tone as well as its words do, and misjudge each post that lacks them.
     penalty = SCORE_PENALTY._replace(intercept=SCORE_PENALTY.intercept + _THRESHOLD_PENALTY * len(corpus))
     by_meaning = fit_meanings(lexicon, corpus, loss, constraints, words)

@@ -111,5 +111,4 @@ def run_into_folder(
         logger.log(logging.WARNING if drift.is_large else logging.INFO, drift.describe())
     elif analysis.is_frozen:
         logger.info(f"Drift was not measured: {lexicon} is no output folder of adapt, which records its posts' words.")
-    if links := analysis.adaptation.links:
-        links.require_complete()
+    analysis.adaptation.linked.require_complete()

@@ -9,7 +9,6 @@ from kg_sentiment.lexicon import Lexicon
 from kg_sentiment.lexicon.scoring import OPENS_CLAUSE, Reading
 from kg_sentiment.linking import Mentions
 from kg_sentiment.text import Token
-from kg_sentiment.text.compiled import text_keys
 from kg_sentiment.text.scanner import OPENS_SENTENCE
 
 _REACH = 100  # tokens to each side of a mention, so that time stays linear in a post that lists many entities
@@ -106,7 +105,7 @@ def _scopes(
     stops = np.where(closes_post, corpus.bounds[posts + 1], np.append(starts[1:], 0))
 
     is_conjunction = _is_conjunction(reading)
-    is_small = np.isin(corpus.vocabulary.keys, text_keys(list(corpus.language.name_particles)))[corpus.ids]
+    is_small = corpus.vocabulary.is_among(corpus.language.name_particles)[corpus.ids]
     speaks = ~is_mention & ~is_conjunction & ((corpus.kinds == Token.WORD) & ~is_small | (reading.contributions != 0))
     spoken = np.append(0, np.cumsum(speaks))
     is_bare, places = spoken[stops] == spoken[starts], np.arange(len(starts))

@@ -25,6 +25,8 @@ def read_mentions(links: LinkedCorpus, lexicon: Lexicon, reading: Reading) -> pl
     corpus = reading.corpus
     mentions = links.mentions(corpus)
     scores, sides = mention_scores(reading, mentions, lexicon)
+    if not (is_entity := mentions.entities < links.first_theme).all():  # an edit of the themes must move no entity
+        scores[is_entity], sides[is_entity] = mention_scores(reading, mentions.take(is_entity), lexicon)
     columns = {
         "post": (corpus.rows[mentions.posts] + 1, pl.Int64),
         "start": (mentions.starts, pl.Int32),

@@ -30,7 +30,10 @@ def mention_teacher(lexicon: Lexicon, at_hand: Teacher | None = None) -> Teacher
     name = lexicon.settings.mention_teacher
     if name == EnglishModel.name and lexicon.language.tag != ENGLISH.tag:
         return None
-    return at_hand if at_hand and at_hand.name == name else load_teacher(name or None)
+    if at_hand and at_hand.name == name:
+        return at_hand
+    teacher = load_teacher(name or None)
+    return teacher and teacher.working(None, at_hand is not None and at_hand.reads_all)
 
 
 def score_towards(posts: Posts, targets: Posts, lexicon: LexiconSource = "default") -> pl.DataFrame:
@@ -91,10 +94,9 @@ def _is_loaded_name(mentions: pl.DataFrame, links: LinkedCorpus) -> pl.Series:
 
 def judge_span(text: str, start: int, end: int, lexicon: Lexicon) -> tuple[float, str]:
     """Return the score and the label of one text towards one of its spans."""
+    scores, sides = _score_clauses([(text, start, end)], lexicon)
     if teacher := mention_teacher(lexicon):
-        scores, sides = target_sentiment(teacher.read_targets([text], [0], [start], [end]), lexicon)
-    else:
-        scores, sides = _score_clauses([(text, start, end)], lexicon)
+        scores, sides = target_sentiment(teacher.read_targets([text], [0], [start], [end]), scores, lexicon)
     return float(scores[0]), LABELS[sides[0]]
 
 
@@ -145,11 +147,10 @@ def _judge_spans(spans: pl.DataFrame, stream: Stream, lexicon: Lexicon, teacher:
             f"{len(missing):,} of {len(spans):,} posts do not hold their target, or have none, so they get no score. "
             f"The first is post {missing[0]:,}."
         )
-    if teacher is None:
-        parts = stream.map(partial(_score_chunk, spans, lexicon), "Scoring targets")
-        judged = pl.concat([pl.DataFrame(schema=JUDGED), *parts])
-    else:
-        targets = found.with_columns(entity=pl.col("target").rank("dense"))
+    parts = stream.map(partial(_score_chunk, spans, lexicon), "Scoring targets")
+    judged = pl.concat([pl.DataFrame(schema=JUDGED), *parts])
+    if teacher is not None:
+        targets = found.with_columns(judged["sentiment_score"], entity=pl.col("target").rank("dense"))
         judged = judge_targets(teacher, stream, lexicon, targets, characters=TOWARDS_CHARACTERS)
     judged = judged.with_columns(found["post"], sentiment_label=pl.Series(LABELS.tolist()).gather(judged["side"] % 3))
     return spans.join(judged, "post", "left", maintain_order="left")

@@ -7,13 +7,11 @@ import numpy as np
 from kg_sentiment.adapt.auto import constraints_of
 from kg_sentiment.adapt.labels import learn_from_labels
 from kg_sentiment.adapt.options import Options
-from kg_sentiment.adapt.pipeline import MOST_POSTS
 from kg_sentiment.adapt.priors import as_linear
 from kg_sentiment.evaluate.measures import Verdicts
 from kg_sentiment.lexicon import Lexicon
 from kg_sentiment.linking import detect_names
-from kg_sentiment.stream import Stream
-from kg_sentiment.text import distinct_sample
+from kg_sentiment.stream import Stream, distinct_sample
 
 CROSS_FITS = 5
 
@@ -26,7 +24,7 @@ class LabelLearner:
     ) -> None:
         """`texts` and `labels` are those of the labelled posts, and `stream` holds all."""
         self._lexicon, self._labels, self._corpus = as_linear(lexicon), labels, lexicon.tokenize(texts)
-        sample = distinct_sample((chunk.corpus for chunk in stream.in_language(lexicon.language).chunks()), MOST_POSTS)
+        sample = distinct_sample(stream.in_language(lexicon.language))
         self._constraints = constraints_of(sample, lexicon, detect_names([sample]), options)
         self._fingerprints = self._corpus.fingerprints()
 

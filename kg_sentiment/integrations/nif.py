@@ -19,7 +19,6 @@ from kg_sentiment.linking.records import mention_records
 from kg_sentiment.runs import layout
 from kg_sentiment.runs.run import Run
 from kg_sentiment.stream import Stream
-from kg_sentiment.tables.guard import guard
 from kg_sentiment.text.posts import CHUNK_POSTS
 
 NIF = Namespace("http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#")
@@ -42,7 +41,7 @@ def write_run_as_nif(folder: str | os.PathLike[str], path: Path) -> int:
     run = Run.load(folder)
     mentions = run.table(layout.MENTIONS, _MENTION_COLUMNS)
     entities = run.table(layout.ENTITIES, dict.fromkeys(("iri", "label", "types"), pl.String))
-    scores = _scored_posts(run)
+    scores = run.scored_posts()
 
     def parts() -> Iterator[Graph]:
         yield _entities(entities.to_dicts(), mentions["iri"].unique())
@@ -70,15 +69,6 @@ def write_links_as_nif(stream: Stream, links: LinkedCorpus, path: Path) -> None:
         yield _entities([row for row in rows if row["iri"] in mentioned], ())
 
     write_rdf(parts(), path, _PREFIXES)
-
-
-def _scored_posts(run: Run) -> pl.DataFrame:
-    """Every row of `scores.csv`. The reader of users' files would skip the empty ones, and so shift the numbers."""
-    try:
-        rows = guard(pl.read_csv(run.folder / layout.SCORES, infer_schema=False), undo=True)
-        return rows.select(pl.col(_SCORE).cast(pl.Float64), _LABEL, text=rows[run.settings["text_column"]])
-    except pl.exceptions.PolarsError:
-        raise InputError(f"{run.folder / layout.SCORES} is not as the run wrote it. Run again.") from None
 
 
 def _entities(rows: list[Record], mentioned: Iterable[str]) -> Graph:

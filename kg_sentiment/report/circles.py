@@ -71,7 +71,8 @@ def _laid_out(names: np.ndarray, radii: np.ndarray, angles: np.ndarray, is_half:
     else:
         median = complex(*geometric_medians(xs, ys, np.array([0, len(xs)], np.int32))[0])
         pointer = _direction(median, abs(median) ** 0.5)
-    shown = np.lexsort((names, -abs(ys)))[:_POINTS]
+    leading = np.flatnonzero(abs(ys) >= np.sort(abs(ys))[-_POINTS:][0])
+    shown = leading[np.lexsort((names[leading], -abs(ys[leading])))[:_POINTS]]
     # Radii are heavy-tailed: on a plain scale nearly all points would hide each other at the centre.
     lengths = _RADIUS * np.sqrt(radii[shown])
     places = np.stack([lengths * np.cos(angles[shown]), -lengths * np.sin(angles[shown])], 1)

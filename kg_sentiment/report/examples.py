@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from kg_sentiment.arrays import sample_keys
 from kg_sentiment.lexicon import LABELS, Reading
-from kg_sentiment.runs.sample import sample_keys
 from kg_sentiment.text.privacy import mask_private
 
 EXAMPLES_A_TERM = 3

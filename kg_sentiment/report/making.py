@@ -22,6 +22,7 @@ from kg_sentiment.runs.run import Run
 from kg_sentiment.runs.slices import Slicing
 from kg_sentiment.stream import Chunk, Stream
 from kg_sentiment.text import Posts, as_texts, in_chunks
+from kg_sentiment.themes import add_themes
 
 _DATE_ORDERS = (None, "day-first", "month-first")
 
@@ -82,9 +83,8 @@ def make_report(
         lexicon, run = lexicon_of(model), Run.beside(model)
         stream = stream.in_language(lexicon.language).cached()
         links = link_for(stream, None if graph is None else Linker(graph))
-        adaptation = adapt(stream, lexicon, Options("none"), links).with_themes(
-            stream, None, run.themes_file if run else None
-        )
+        themes = add_themes(links, stream, None, run.themes_file if run else None)
+        adaptation = adapt(stream, lexicon, Options("none"), links, themes=themes)
         graph, source, baseline = links.graph, model, run.baseline if run else None
     elif graph is not None:
         raise SettingError("An adapter brings its own graph. Give it to LexiconAdapter, or report on adapter.lexicon_.")

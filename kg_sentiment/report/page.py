@@ -37,7 +37,7 @@ def page_html(
 ) -> str:
     adaptation, findings, tables = analysis.adaptation, analysis.findings, analysis.tables
     lexicon, changes, relabelled = adaptation.lexicon, adaptation.changes, findings.relabelled
-    sample = lexicon.read(lexicon.tokenize(findings.sample.texts.tolist()))
+    sample = lexicon.read(lexicon.tokenize(findings.sample.texts))
     terms = listed_terms(changes, used_terms)
     parts: dict[str, Any] = {
         "subject": analysis.subject,
@@ -56,7 +56,7 @@ def page_html(
         "notes": notes,
         "charts": figures,
         "profiles": _profiles(analysis, sample, neighbours),
-        "unlinked": adaptation.links.unlinked["name", "mentions"].rows()[:_UNLINKED_NAMES] if adaptation.links else [],
+        "unlinked": adaptation.linked.unlinked["name", "mentions"].rows()[:_UNLINKED_NAMES],
         "changed": len(changes),
         "rules": changes["rule"].value_counts().sort("count", "rule", descending=[True, False]).rows(),
         "highlights": highlights(terms, adaptation),
@@ -74,9 +74,7 @@ def page_html(
 
 def _profiles(analysis: Analysis, sample: Reading, neighbours: dict[str, list[Link]]) -> list[dict[str, Any]]:
     """The profiles of the listed entities and themes: those with the most posts, as far as they fit."""
-    if analysis.crossed is None or analysis.mentions is None:
-        return []
-    profiles = Profiles(analysis, analysis.crossed, analysis.mentions, sample, neighbours)
+    profiles = Profiles(analysis, sample, neighbours)
     listed = (table.head(charts.MOST_ROWS) for table in (analysis.crossed.entities, analysis.crossed.themes))
     rows = pl.concat(table.with_columns(is_theme=kind > 0) for kind, table in enumerate(listed))
     found, size = [], 0

@@ -9,7 +9,8 @@ import polars as pl
 from markupsafe import Markup
 from scipy import sparse
 
-from kg_sentiment.entities.crosstabs import ALL_PEERS, CrossTables
+from kg_sentiment.arrays import sample_keys
+from kg_sentiment.entities.crosstabs import ALL_PEERS
 from kg_sentiment.lexicon import Reading
 from kg_sentiment.report import charts
 from kg_sentiment.report.examples import Example, drawn
@@ -17,7 +18,6 @@ from kg_sentiment.report.relations import Link, in_words
 from kg_sentiment.report.rendering import macro
 from kg_sentiment.report.terms import is_telling
 from kg_sentiment.runs.analysis import SIDES, Analysis
-from kg_sentiment.runs.sample import sample_keys
 
 _CROSSED_ROWS, _GAP_THEMES, _DRIVING_TERMS, _SPELLINGS = 8, 3, 8, 8
 _EXAMPLES_A_SIDE = 3
@@ -29,8 +29,6 @@ class Profiles:
     """`reading` is the lexicon's reading of the run's sample of posts, and `neighbours` is by IRI."""
 
     analysis: Analysis
-    crossed: CrossTables
-    mentions: pl.DataFrame
     reading: Reading
     neighbours: dict[str, list[Link]]
 
@@ -64,13 +62,13 @@ class Profiles:
 
     @cached_property
     def _shown(self) -> pl.DataFrame:
-        iris = pl.concat([self.crossed.entities["iri"], self.crossed.themes["iri"]])
-        return self.mentions.join(iris.to_frame(), "iri", "semi", maintain_order="left")
+        iris = pl.concat([self.analysis.crossed.entities["iri"], self.analysis.crossed.themes["iri"]])
+        return self.analysis.mentions.join(iris.to_frame(), "iri", "semi", maintain_order="left")
 
     @cached_property
     def _sampled(self) -> pl.DataFrame:
         """The mentions in the sample, each with the `place` of its post there."""
-        posts = pl.DataFrame({"post": self.analysis.findings.sample.rows.astype(np.int64) + 1}).with_row_index("place")
+        posts = pl.DataFrame({"post": np.array(self.analysis.findings.sample.rows, int) + 1}).with_row_index("place")
         sampled = self._shown.join(posts, "post", maintain_order="left")
         return sampled.with_columns(key=sample_keys(sampled["fingerprint"].to_numpy()))
 

@@ -62,7 +62,7 @@ def labelled(graph: Graph, paths: Sequence[RankedPath]) -> list[list[Link]]:
 
 def strongest_relations(adaptation: Adaptation, graph: Graph, mentions: pl.DataFrame) -> tuple[list[Relation], bool]:
     """The pairs that share the most posts, of those that paths join, and whether the graph answered in full."""
-    entities = adaptation.links.entities if adaptation.links else []
+    entities = adaptation.linked.entities
     in_graph = pl.Series([entity.in_graph for entity in entities], dtype=pl.Boolean)
     mentions = mentions.filter(in_graph.gather(mentions["entity"]))
     main = mentions["entity"].value_counts().top_k(_PAIRED_ENTITIES, by=["count", "entity"])

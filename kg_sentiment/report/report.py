@@ -39,7 +39,7 @@ class Report:
             self._property = in_words(subject.graph.term_names([predicate])[predicate])
         self._relations: list[Relation] = []
         self._neighbours: dict[str, list[Link]] = {}
-        if subject.graph and analysis.mentions is not None:
+        if subject.graph:
             self._relations, is_whole = strongest_relations(adaptation, subject.graph, analysis.mentions)
             listed = self.tables["entities"].filter("in_graph")["iri"].head(charts.MOST_ROWS).to_list()
             self._neighbours, has_neighbours = neighbours_of(subject.graph, listed)
@@ -71,10 +71,9 @@ class Report:
             "cloud": charts.cloud(self._used_terms, self._adaptation.lexicon),
         }
         group, value = self._subject.slicing.group_column, self._property
-        tables, crossed = dict(self.tables), self._analysis.crossed
-        if crossed:
-            tables["entities"] = tables["entities"].join(tables["themes"], "iri", "anti", maintain_order="left")
-            tables["subtypes"] = tables["subtypes"].with_columns(pl.col("subtype").map_elements(in_words, pl.String))
+        tables = dict(self.tables)
+        tables["entities"] = tables["entities"].join(tables["themes"], "iri", "anti", maintain_order="left")
+        tables["subtypes"] = tables["subtypes"].with_columns(pl.col("subtype").map_elements(in_words, pl.String))
         headings = {"entities": "entity", "themes": "theme", "subtypes": "subtype", "by_group": group, "roll_up": value}
         for name, heading in headings.items():
             if heading and len(tables.get(name, ())):

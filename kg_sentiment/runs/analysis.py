@@ -50,7 +50,7 @@ class Analysis:
     """
     Attributes:
         posts: A row for each post that counts, as `Collector` makes it.
-        mentions: A row for each mention that counts, as `read_mentions` makes it. None if nothing was linked.
+        mentions: A row for each mention that counts, as `read_mentions` makes it.
         crossed: The main entities and themes, and what each post says of them.
         mix: The posts that count, by label.
         counts: How many posts there were, and how they came out.
@@ -78,12 +78,9 @@ class Analysis:
         self.drift = Drift.of(findings.words.total(), subject.baseline) if subject.baseline else None
         self.notes: list[str] = []
         self.tables: dict[str, pl.DataFrame] = {}
-        self.mentions: pl.DataFrame | None = None
-        self.crossed: CrossTables | None = None
-        if adaptation.links:
-            self._add_entity_tables(pl.concat(findings.mentions), adaptation.links.entities)
+        self._add_entity_tables(pl.concat(findings.mentions), adaptation.linked.entities)
         if subject.slicing.date_column:
-            self._add_date_tables()
+            self._add_date_tables(posts)
         if subject.slicing.group_column:
             self.tables["by_group"] = by_group(subject.slicing.counted(posts, "group"))
 
@@ -127,8 +124,8 @@ class Analysis:
         self.tables["themes"] = themes.drop("subtypes", "types", "in_graph", "net_smoothed", "relative_score")
         self.tables["entity_by_theme"] = self.crossed.by_theme() if len(themes) else self.crossed.by_theme().clear()
 
-    def _add_date_tables(self) -> None:
-        slicing, posts = self.subject.slicing, pl.concat(self.findings.posts)
+    def _add_date_tables(self, posts: pl.DataFrame) -> None:
+        slicing = self.subject.slicing
         try:
             starts = period_starts(posts, slicing.date_order)
         except InputError as error:  # it is known only now, and the scores are worth having without it
@@ -136,10 +133,8 @@ class Analysis:
             return
         period, posts = starts.name, posts.with_columns(starts)
         dated = slicing.counted(posts).drop_nulls(period)
-        self.tables["by_date"] = sentiment_by(dated, period).sort(period)
-        if self.crossed:
-            self.tables["by_date"] = self.tables["by_date"].hstack(self.crossed.changes(dated, period))
-            self.tables["entity_by_date"] = self.crossed.by_date(posts.select("post", period).drop_nulls())
+        self.tables["by_date"] = sentiment_by(dated, period).sort(period).hstack(self.crossed.changes(dated, period))
+        self.tables["entity_by_date"] = self.crossed.by_date(posts.select("post", period).drop_nulls())
 
     def _warn(self, note: str) -> None:
         logger.warning(note)

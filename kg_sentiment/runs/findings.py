@@ -67,13 +67,12 @@ class Findings(_Summable):
     relabelled: np.ndarray | None  # posts by their class under the prior lexicon and under the adapted one
 
     def judged(self, stream: Stream, adaptation: Adaptation, towards: pl.DataFrame | None = None) -> "Findings":
-        """With the teacher's judgement of the mentions, and that of `judge_column` in place of the posts' own."""
-        posts, mentions = self.posts, self.mentions
-        if links := adaptation.links:
-            mentions = [judge_mentions(pl.concat(mentions), stream, links, adaptation.lexicon, adaptation.teacher)]
+        """Those of a whole corpus, with the teacher's view of the mentions, and `judge_column`'s of the posts."""
+        posts, mentions = self.posts, pl.concat(self.mentions)
+        mentions = judge_mentions(mentions, stream, adaptation.linked, adaptation.lexicon, adaptation.teacher)
         if towards is not None:
             posts = [pl.concat(posts).update(towards.drop_nulls("side"), "post", "inner").sort("post")]
-        return replace(self, posts=posts, mentions=mentions)
+        return replace(self, posts=posts, mentions=[mentions], sample=self.sample.among(self.rows))
 
 
 @dataclass(frozen=True)
@@ -82,13 +81,13 @@ class Collector:
 
     lexicon: Lexicon
     prior: Lexicon | None
-    links: LinkedCorpus | None
+    links: LinkedCorpus
     slicing: Slicing
 
     @classmethod
     def of(cls, adaptation: Adaptation, slicing: Slicing) -> "Collector":
         prior = None if adaptation.options.method == "none" else adaptation.prior
-        return cls(adaptation.lexicon, prior, adaptation.links, slicing)
+        return cls(adaptation.lexicon, prior, adaptation.linked, slicing)
 
     def __call__(self, chunk: Chunk) -> Findings:
         return self.collect(chunk, self.lexicon.read(chunk.corpus))
@@ -111,7 +110,7 @@ class Collector:
         return Findings(
             len(corpus),
             [pl.DataFrame(columns).with_columns(self.slicing.columns(chunk.table)).filter(has_text)],
-            [read_mentions(self.links, self.lexicon, reading)] if self.links else [],
+            [read_mentions(self.links, self.lexicon, reading)],
             Usage.of(self.lexicon, reading),
             PostSample.of(corpus),
             _count_words(corpus),
@@ -125,7 +124,7 @@ def _count_words(corpus: Corpus) -> Counts:
     rows = pl.DataFrame(
         {
             "key": vocabulary.keys,
-            "word": pl.Series(vocabulary.terms, dtype=pl.String),
+            "word": vocabulary.column(),
             "uses": np.bincount(corpus.ids, minlength=len(vocabulary)),
         }
     )

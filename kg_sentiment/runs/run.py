@@ -23,6 +23,8 @@ from kg_sentiment.runs.findings import Collector, Findings
 from kg_sentiment.runs.scored_file import scored_rows
 from kg_sentiment.stream import Chunk, Stream, stream_files
 from kg_sentiment.tables import TableWriter, read_table, write_table
+from kg_sentiment.tables.guard import guard
+from kg_sentiment.tables.writer import Encoded, Encoder
 
 FORMAT_VERSION = 1  # of run.json and baseline.json
 
@@ -57,9 +59,7 @@ class Run:
         if adaptation.before_labels is not None:
             adaptation.before_labels.save(self.folder / layout.BEFORE_LABELS)
         tables = {f"{name}.csv": table for name, table in analysis.tables.items()}
-        tables[layout.CHANGES] = adaptation.changes
-        if adaptation.links:
-            tables[layout.UNLINKED] = adaptation.links.unlinked
+        tables |= {layout.CHANGES: adaptation.changes, layout.UNLINKED: adaptation.linked.unlinked}
         if adaptation.themes:
             tables[layout.THEMES] = adaptation.themes.targets
         for name in tables.keys() & names:
@@ -86,6 +86,15 @@ class Run:
         """The posts, from `scores.csv`."""
         return stream_files([self.folder / layout.SCORES], self.settings.get("text_column"))
 
+    def scored_posts(self) -> pl.DataFrame:
+        """The `text`, score and label in every row of `scores.csv`. `posts` skips empty rows, which shifts the rest."""
+        try:
+            rows = guard(pl.read_csv(self.folder / layout.SCORES, infer_schema=False), undo=True)
+            texts = rows[self.settings["text_column"]]
+            return rows.select(pl.col("sentiment_score").cast(pl.Float64), "sentiment_label", text=texts)
+        except pl.exceptions.PolarsError:
+            raise InputError(f"{self.folder / layout.SCORES} is not as the run wrote it. Run again.") from None
+
     @cached_property
     def settings(self) -> dict[str, Any]:
         return self._read_json(layout.SUMMARY, lambda settings, **_: dict(settings))
@@ -100,8 +109,8 @@ class Run:
 
     def _write_scores(self, stream: Stream, collector: Collector, towards: pl.DataFrame | None) -> Iterator[Findings]:
         with TableWriter(self.folder / layout.SCORES) as writer:
-            for rows, findings in stream.map(partial(_score, collector, towards), "Scoring"):
-                writer.write(rows)
+            for rows, findings in stream.map(partial(_score, collector, towards, writer.encode), "Scoring"):
+                writer.write_encoded(rows)
                 yield findings
 
     def _write_json(self, name: str, record: dict[str, Any], indent: int | None = None) -> None:
@@ -122,9 +131,11 @@ class Run:
         )
 
 
-def _score(collector: Collector, towards: pl.DataFrame | None, chunk: Chunk) -> tuple[pl.DataFrame, Findings]:
+def _score(
+    collector: Collector, towards: pl.DataFrame | None, encode: Encoder, chunk: Chunk
+) -> tuple[Encoded, Findings]:
     reading = collector.lexicon.read(chunk.corpus)
-    return scored_rows(chunk, reading, towards), collector.collect(chunk, reading)
+    return encode(scored_rows(chunk, reading, towards)), collector.collect(chunk, reading)
 
 
 def _typed(cells: pl.Series, kind: Any) -> pl.Series:

@@ -4,32 +4,32 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kg_sentiment.arrays import sample_keys
 from kg_sentiment.text import Corpus
 
-MOST_POSTS = 50_000
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
+EXPECTED_POSTS = 30_000
 
 
 @dataclass(frozen=True)
 class PostSample:
-    """Samples of chunks merge with `+`, which keeps the posts with the lowest keys, in their order."""
+    """Samples of chunks merge with `+`. Until `among` knows how many posts there are, they hold more than is needed."""
 
-    rows: np.ndarray  # in the input, from 0
-    texts: np.ndarray
+    rows: list[int]  # in the input, from 0
+    texts: list[str | None]
 
     @classmethod
     def of(cls, corpus: Corpus) -> "PostSample":
-        return cls(corpus.rows, np.array(corpus.texts, dtype=object))
+        places = np.flatnonzero(_is_drawn(corpus.rows, corpus.rows + 1))
+        return cls(corpus.rows[places].tolist(), [corpus.texts[place] for place in places.tolist()])
 
     def __add__(self, other: "PostSample") -> "PostSample":
-        rows, texts = np.append(self.rows, other.rows), np.append(self.texts, other.texts)
-        if len(rows) <= MOST_POSTS:
-            return PostSample(rows, texts)
-        kept = np.sort(np.argpartition(sample_keys(rows), MOST_POSTS)[:MOST_POSTS])
-        return PostSample(rows[kept], texts[kept])
+        return PostSample(self.rows + other.rows, self.texts + other.texts)
+
+    def among(self, posts: int) -> "PostSample":
+        """The sample of a corpus of so many posts."""
+        kept = np.flatnonzero(_is_drawn(np.array(self.rows, np.int64), posts)).tolist()
+        return PostSample([self.rows[place] for place in kept], [self.texts[place] for place in kept])
 
 
-def sample_keys(numbers: np.ndarray) -> np.ndarray:
-    """A key for each number that looks random, and differs for different numbers."""
-    mixed = (numbers.astype(np.uint64) + np.uint64(1)) * _MIXER
-    return (mixed ^ mixed >> np.uint64(32)) * _MIXER
+def _is_drawn(rows: np.ndarray, posts: np.ndarray | int) -> np.ndarray:
+    return sample_keys(rows) / 2.0**64 <= EXPECTED_POSTS / np.maximum(posts, 1)

@@ -8,6 +8,7 @@ import polars as pl
 from kg_sentiment.lexicon import Lexicon, Reading, score_columns
 from kg_sentiment.stream import Chunk, Stream
 from kg_sentiment.tables import TableWriter, append_columns
+from kg_sentiment.tables.writer import Encoded, Encoder
 
 
 def scored_rows(chunk: Chunk, reading: Reading, towards: pl.DataFrame | None = None) -> pl.DataFrame:
@@ -19,8 +20,8 @@ def scored_rows(chunk: Chunk, reading: Reading, towards: pl.DataFrame | None = N
     return append_columns(rows, columns)
 
 
-def _score(lexicon: Lexicon, towards: pl.DataFrame | None, chunk: Chunk) -> pl.DataFrame:
-    return scored_rows(chunk, lexicon.read(chunk.corpus), towards)
+def _score(lexicon: Lexicon, towards: pl.DataFrame | None, encode: Encoder, chunk: Chunk) -> Encoded:
+    return encode(scored_rows(chunk, lexicon.read(chunk.corpus), towards))
 
 
 def write_scores(
@@ -28,5 +29,7 @@ def write_scores(
 ) -> None:
     """Write every row with its scores, to standard output if there is no path."""
     with TableWriter(path) as writer:
-        for rows in stream.in_language(lexicon.language).map(partial(_score, lexicon, towards), "Scoring"):
-            writer.write(rows)
+        for rows in stream.in_language(lexicon.language).map(
+            partial(_score, lexicon, towards, writer.encode), "Scoring"
+        ):
+            writer.write_encoded(rows)

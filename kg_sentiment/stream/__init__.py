@@ -2,5 +2,6 @@
 
 from kg_sentiment.stream.chunks import Chunk, Stream, read_posts, stream_files, stream_texts
 from kg_sentiment.stream.cluster import connect
+from kg_sentiment.stream.sampling import distinct_sample
 
-__all__ = ["Chunk", "Stream", "connect", "read_posts", "stream_files", "stream_texts"]
+__all__ = ["Chunk", "Stream", "connect", "distinct_sample", "read_posts", "stream_files", "stream_texts"]

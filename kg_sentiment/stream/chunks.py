@@ -2,19 +2,20 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import polars as pl
 
 from kg_sentiment.errors import InputError
-from kg_sentiment.stream.cluster import map_on_cluster
+from kg_sentiment.stream.cluster import all_workers, map_on_cluster
+from kg_sentiment.stream.partitions import Partition, partitions_of, stamp_of
 from kg_sentiment.tables import find_column, open_posts
-from kg_sentiment.tables.posts import TextColumns
+from kg_sentiment.tables.posts import PostsFile, TextColumns
 from kg_sentiment.text import ENGLISH, Corpus, Language, Posts, as_texts, in_chunks, map_in_threads, tokenize
 from kg_sentiment.text.posts import CHUNK_POSTS
 
@@ -53,6 +54,14 @@ class Stream:
     text_column: str | None = None
     client: "Client | None" = None
     language: Language = ENGLISH
+    partitions: Callable[[], list[Partition] | None] = lambda: None  # the same posts, for workers to read
+    _memory: dict[Hashable, Any] = field(default_factory=dict)
+
+    def remembered(self, name: Hashable, compute: Callable[[], Result]) -> Result:
+        """What `compute` gave the first time, for these posts in this language."""
+        if (name, self.language) not in self._memory:
+            self._memory[name, self.language] = compute()
+        return self._memory[name, self.language]
 
     def in_language(self, language: Language) -> "Stream":
         """The same posts, to be tokenised as this language."""
@@ -83,18 +92,56 @@ class Stream:
 
     def map(self, function: Callable[[Chunk], Result], purpose: str = "Reading") -> Iterator[Result]:
         """The function's result for each chunk, in order. For a cluster, the function must pickle."""
-        run = partial(map_on_cluster, self.client) if self.client else map_in_threads
-        chunks = self.chunks()
-        first = list(islice(chunks, 2))
-        if len(first) < 2 and not self.client:  # a few posts need no threads and no bar
-            yield from map(function, first)
-            return
+        results: Iterator[tuple[int, Result]]
+        if self.client and (placed := self.remembered("partitions", self._placed_partitions)):
+            run = partial(_map_partition, function, self.language)
+            results = chain.from_iterable(map_on_cluster(self.client, run, placed))
+        elif self.client:
+            results = map_on_cluster(self.client, partial(_sized, function), self.chunks())
+        else:
+            first = list(islice(chunks := self.chunks(), 2))
+            if len(first) < 2:  # a few posts need no threads and no bar
+                yield from map(function, first)
+                return
+            results = map_in_threads(partial(_sized, function), chain(first, chunks))
         from kg_sentiment.progress import progress
 
         with progress(desc=purpose, unit=" posts") as bar:
-            for size, result in run(partial(_sized, function), chain(first, chunks)):
+            for size, result in results:
                 bar.update(size)
                 yield result
+
+    def _placed_partitions(self) -> list[tuple[int, Partition]]:
+        """Each partition after its first row. Empty unless every worker sees the files, and can read them so."""
+        if not self.client or not (parts := self.partitions()):
+            return []
+        stamps = {part.file.source.path: part.stamp for part in parts}
+        if not all_workers(self.client, partial(_sees, stamps)):
+            logger.info("The workers do not see the files, so this process reads them.")
+            return []
+        try:
+            sizes = list(map_on_cluster(self.client, _count_rows, parts))
+        except InputError:  # a cut within a cell, or a fault whose line only a whole reading knows
+            return []
+        return list(zip(accumulate(sizes, initial=0), parts, strict=False))
+
+
+def _sees(stamps: dict[Path, tuple[int, int] | None]) -> bool:
+    return all(stamp_of(path) == stamp for path, stamp in stamps.items())
+
+
+def _count_rows(part: Partition) -> int:
+    return sum(map(len, part.rows()))
+
+
+def _map_partition(
+    function: Callable[[Chunk], Result], language: Language, placed: tuple[int, Partition]
+) -> list[tuple[int, Result]]:
+    (first_row, part), results = placed, []
+    for rows in part.rows():
+        results.append(_sized(function, Chunk(rows[part.file.text_column], rows, first_row, language)))
+        first_row += len(rows)
+    return results
 
 
 def _characters(chunk: Chunk) -> int:
@@ -125,19 +172,35 @@ def stream_files(
         others = (pl.DataFrame(schema=open_posts(name, text_column).schema) for name in names[1:] if name != "-")
         schema = pl.concat([schema, *others], how="diagonal_relaxed")
 
-    def chunks() -> Iterator[Chunk]:
+    rows_of = partial(_rows_of, schema if len(names) > 1 else None, CHUNK_POSTS)
+
+    def files() -> Iterator[PostsFile]:
         for file in chain([first], (open_posts(name, text_column) for name in names[1:])):
             if set(file.columns) != set(first.columns) and not (first.is_export and file.is_export):
                 raise InputError(
                     f"{file.name} has the columns {', '.join(file.columns)}, but {first.name} has "
                     f"{', '.join(first.columns)}. Files that are read together need the same ones."
                 )
-            for rows in file.chunks(CHUNK_POSTS):
-                rows = pl.concat([schema, rows], how="diagonal_relaxed") if len(names) > 1 else rows
-                yield Chunk(rows[first.text_column], rows)
+            yield file
+
+    def chunks() -> Iterator[Chunk]:
+        return (Chunk(rows[first.text_column], rows) for file in files() for rows in rows_of(file))
+
+    def partitions() -> list[Partition] | None:
+        found: list[Partition] = []
+        for file in files() if "-" not in names[1:] else ():
+            if (parts := partitions_of(file, rows_of)) is None or file.text_column != first.text_column:
+                return None
+            found += parts
+        return found
 
     name = first.name if len(names) == 1 else f"{first.name} and {len(names) - 1} more files"
-    return Stream(name, chunks, schema.columns, first.text_column, client)
+    return Stream(name, chunks, schema.columns, first.text_column, client, partitions=partitions)
+
+
+def _rows_of(schema: pl.DataFrame | None, size: int, file: PostsFile) -> Iterator[pl.DataFrame]:
+    for rows in file.chunks(size):
+        yield rows if schema is None else pl.concat([schema, rows], how="diagonal_relaxed")
 
 
 def read_posts(

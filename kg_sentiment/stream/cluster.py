@@ -1,8 +1,8 @@
-"""Run a pass over the chunks on Dask workers. They need the package, but neither the files nor the graph."""
+"""Run a pass over the chunks on Dask workers. They need the package, but not the graph."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from operator import call
 from typing import TYPE_CHECKING, Any
 
@@ -33,6 +33,14 @@ def connect(scheduler: str | None) -> Iterator["Client | None"]:
         ) from None
     with client:
         yield client
+
+
+def all_workers(client: "Client", test: Callable[[], bool]) -> bool:
+    """Whether the test holds on each worker that there is now."""
+    with suppress(TimeoutError, OSError):  # a pass will say that there is no worker, or outlive the one that died
+        client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+        return all(client.run(test).values())
+    return False
 
 
 def map_on_cluster(client: "Client", function: Callable[[Any], Any], chunks: Iterable[Any]) -> Iterator[Any]:

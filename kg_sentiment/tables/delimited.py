@@ -33,11 +33,11 @@ def open_text(source: Source, is_known_name: IsKnownName, is_table: bool) -> Rea
         if not layout.header or (above > expect_table and not (expect_table and name_key(layout.columns[0]) == "text")):
             layout = Layout(["text"], rows[0].line if rows else 1, rows)
         if not expect_table and (source.suffix == ".txt" or not layout.header):
-            return Reader("one post a line", layout.columns, partial(_lines, source, layout))
+            return Reader("one post a line", layout.columns, partial(_lines, source, layout), division="lines")
     is_guarded = is_table or SCORE_COLUMN in layout.columns  # in another's file, an apostrophe belongs to the post
     columns = guard(text_frame([], layout.columns), undo=True).columns if is_guarded else layout.columns
     kind, batches = _KINDS.get(dialect.separator, "one column"), partial(_batches, source, dialect, layout, is_guarded)
-    return Reader(kind, columns, batches, has_header=bool(layout.header), notes=layout.notes)
+    return Reader(kind, columns, batches, has_header=bool(layout.header), division="rows", notes=layout.notes)
 
 
 def _lines(source: Source, layout: Layout) -> Iterator[Batch]:
@@ -48,7 +48,8 @@ def _lines(source: Source, layout: Layout) -> Iterator[Batch]:
 
 def _batches(source: Source, dialect: Dialect, layout: Layout, is_guarded: bool) -> Iterator[Batch]:
     width, first_line = len(layout.columns), layout.first_line
-    for lines, rows in dialect.split(source.blocks(first_line) if layout.body else (), first_line, source.name):
+    blocks = source.blocks(first_line) if layout.body else ()
+    for lines, rows in dialect.split(blocks, first_line, source.name, source.is_cut):
         if max(map(len, rows), default=0) > width:
             for line, row in zip(lines, rows, strict=True):
                 if "".join(row[width:]).strip():

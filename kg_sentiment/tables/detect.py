@@ -34,7 +34,8 @@ def format_of(source: Source) -> str:
 def open_reader(source: Source, is_known_name: IsKnownName, is_table: bool = False) -> Reader:
     """`is_known_name` says which cells mark a header. Unless `is_table`, the file may be a chat or plain lines."""
     if (found := format_of(source)) == "parquet":
-        return Reader("Parquet", next(parquet_batches(source, 1))[0].columns, partial(parquet_batches, source), "row")
+        columns = next(parquet_batches(source, 1))[0].columns
+        return Reader("Parquet", columns, partial(parquet_batches, source), "row", division="file")
     if found != "text":
         return (open_json if found == "json" else open_workbook)(source, is_known_name)
     reader = open_chat(source) if not is_table and is_chat(source) else open_text(source, is_known_name, is_table)

@@ -35,12 +35,14 @@ class Dialect:
         batches = self.split([re.sub(r'\A("?sep=."?|```\w*)', "", text).rstrip("\r\n").removesuffix("\n```")])
         return [row for lines, rows in batches for row in map(Row, lines, rows) if "".join(row.cells).strip()]
 
-    def split(self, blocks: Iterable[str], line: int = 1, name: str = "") -> Iterator[tuple[list[int], list[Cells]]]:
-        """For each block of whole lines, the line on which each row starts, and the rows."""
+    def split(
+        self, blocks: Iterable[str], line: int = 1, name: str = "", is_cut: bool = False
+    ) -> Iterator[tuple[list[int], list[Cells]]]:
+        """For each block of whole lines, the line on which each row starts, and the rows. If `is_cut`, more follow."""
         unclosed = ""
         for block in chain(blocks, [""]):
-            if len(unclosed) > LONGEST_LINE:
-                raise InputError(f"{name}, line {line}: a quote is still open after {LONGEST_LINE:,} characters.")
+            if len(unclosed) > (0 if is_cut and not block else LONGEST_LINE):
+                raise InputError(f"{name}, line {line}: a quote is still open after {len(unclosed):,} characters.")
             if unclosed and block and '"' not in block:
                 unclosed += block
                 continue

@@ -32,7 +32,7 @@ class PostsFile:
     def __init__(self, path: str | os.PathLike[str], text_column: TextColumns = None) -> None:
         given = [text_column] if isinstance(text_column, str | int) else text_column or []
         wanted, source = [str(name) for name in given], Source(path)
-        self.name = source.name
+        self.name, self.source = source.name, source
         self._reader = open_reader(source, partial(_marks_header, wanted))
         self._platform: Platform | None = None
         sample, keys = self._sample(), set(map(name_key, self._reader.columns))
@@ -49,6 +49,7 @@ class PostsFile:
         self.text_column = first if self._is_as_typed else "text"
         self.schema = self._with_text(sample.head(1)).schema
         self.columns, self.is_export = self.schema.names(), bool(self._reader.text_columns)
+        self.division = self._reader.division
         found = f"text from {list_columns(field.path for field in self._fields)}"
         found += " without its HTML" * any(field.as_text is not str for field in self._fields)
         kind = self._platform.name if self._platform else self._reader.kind

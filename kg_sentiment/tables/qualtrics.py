@@ -25,7 +25,7 @@ def without_questions(reader: Reader, sample: pl.DataFrame) -> Reader | None:
     header_rows = top.index(ids) + 1 if ids else 1
     typed = [name for name, cell in ids.items() if "TEXT" in cell]
     answers = open_answers(sample[header_rows:, typed or reader.columns], are_typed=bool(typed))
-    return replace(reader, batches=partial(_after, reader.batches, header_rows), text_columns=answers)
+    return replace(reader, batches=partial(_after, reader.batches, header_rows), text_columns=answers, division=None)
 
 
 def _after(batches: Callable[[], Iterable[Batch]], rows: int) -> Iterator[Batch]:

@@ -19,6 +19,7 @@ class Reader:
     unit: str = "line"  # what the numbers of a batch count
     has_header: bool = True
     text_columns: Sequence[str] = ()  # where the format itself says which hold the posts
+    division: str | None = None  # what can be read apart: "lines", "rows" that quotes may join, or the "file" alone
     notes: list[str] = field(default_factory=list)  # what was left out or assumed
 
     def read(self, rows: float = float("inf")) -> Batch:

@@ -41,6 +41,7 @@ class Source:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.name = "standard input" if path == "-" else os.fspath(path)
         self.path = Path(path).resolve()
+        self.byte_range: tuple[int, int] | None = None  # of whole lines: all that `blocks` is to read
         self.suffix = Path(re.sub(r"\.(gz|zst|zip)$", "", Path(path).name.lower())).suffix
         if path != "-" and (self.path.is_dir() or not Path(path).exists()):
             raise InputError(f"{path} " + ("is a folder. Name a file." if self.path.is_dir() else "does not exist."))
@@ -93,13 +94,21 @@ class Source:
 
     def blocks(self, first_line: int = 1, size: int = 0) -> Iterator[str]:
         """Yield the text from a line on, in pieces of whole lines."""
-        with self._open_text() as file:
-            for _ in range(first_line - 1):
+        part = None
+        if self.byte_range:
+            with self.open() as raw:
+                part = io.BytesIO(raw.read(self.byte_range[1] - raw.seek(self.byte_range[0])))
+        with self._open_text(part) as file:
+            for _ in range(0 if self.byte_range and self.byte_range[0] else first_line - 1):
                 file.readline(LONGEST_LINE)
             while start := file.read(size or BLOCK_CHARACTERS):
                 if len(rest := file.readline(LONGEST_LINE)) == LONGEST_LINE:
                     raise InputError(f"{self.name} has a line of over {LONGEST_LINE:,} characters. Split it up.")
                 yield start + rest
+
+    @property
+    def is_cut(self) -> bool:
+        return self.byte_range is not None and self.byte_range[1] < self.path.stat().st_size
 
     @cached_property
     def head(self) -> str:

@@ -6,9 +6,11 @@ import json
 import os
 import sys
 import tempfile
+from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import polars as pl
 
@@ -16,6 +18,8 @@ from kg_sentiment.atomic import replacing_file
 from kg_sentiment.errors import SettingError
 from kg_sentiment.tables.guard import guard
 
+Encoded: TypeAlias = tuple[bytes, bytes] | pl.DataFrame  # what opens the file, and the rows; or cells for a sheet
+Encoder: TypeAlias = Callable[[pl.DataFrame], Encoded]
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".txt": "\t"}
 
 
@@ -36,6 +40,7 @@ class TableWriter:
                 f"The extension of {path} names no format that can be written. "
                 "Use .csv, .tsv, .jsonl or .json (each also with .gz), .xlsx or .parquet."
             )
+        self.encode = partial(_encode, self._suffix)
 
     def __enter__(self) -> Self:
         sys.stdout.flush()
@@ -55,25 +60,18 @@ class TableWriter:
 
     def write(self, frame: pl.DataFrame) -> None:
         """Add rows. Every frame must have the same columns."""
-        buffer = io.BytesIO()  # Polars would hide a full disk in an error of its own
-        if self._suffix == ".xlsx":
-            self._sheet.write(_flat(frame))
+        self.write_encoded(self.encode(frame))
+
+    def write_encoded(self, rows: Encoded) -> None:
+        """Add what `encode` made of a frame, perhaps in another thread or process."""
+        if isinstance(rows, pl.DataFrame):
+            self._sheet.write(rows)
         elif self._suffix == ".parquet":  # it cannot be appended to, so the chunks wait on disk
-            frame.write_parquet(buffer, compression="lz4")
-            Path(self._scratch, str(self._chunks)).write_bytes(buffer.getbuffer())
-        elif self._suffix in _SEPARATORS:
-            frame = guard(_flat(frame))
-            if frame.width == 1:  # an empty line would be a blank row, which readers skip
-                frame = frame.cast(pl.String).fill_null("")
-            frame.write_csv(buffer, separator=_SEPARATORS[self._suffix], include_header=not self._chunks)
-            self._file.write(buffer.getbuffer())
-        elif self._suffix != ".json":
-            self._file.write(frame.write_ndjson().encode())
-        elif frame.is_empty():
-            return
+            Path(self._scratch, str(self._chunks)).write_bytes(rows[1])
+        elif rows[1] or self._suffix != ".json":
+            self._file.writelines((b",\n" * (self._suffix == ".json") if self._chunks else rows[0], rows[1]))
         else:
-            records = frame.write_ndjson().rstrip().replace("\n", ",\n")
-            self._file.write(((",\n" if self._chunks else "[\n") + records).encode())
+            return
         self._chunks += 1
 
     def __exit__(self, *error: Any) -> None:
@@ -98,6 +96,25 @@ def write_table(frame: pl.DataFrame, path: str | os.PathLike[str] | None = None)
     """Write one frame, as `TableWriter` does."""
     with TableWriter(path) as writer:
         writer.write(frame)
+
+
+def _encode(suffix: str, frame: pl.DataFrame) -> Encoded:
+    if suffix == ".xlsx":
+        return _flat(frame)
+    opening, buffer = "", io.BytesIO()  # writing to the file, Polars would hide a full disk in an error of its own
+    if suffix == ".parquet":
+        frame.write_parquet(buffer, compression="lz4")
+    elif suffix in _SEPARATORS:
+        frame = guard(_flat(frame))
+        if frame.width == 1:  # an empty line would be a blank row, which readers skip
+            frame = frame.cast(pl.String).fill_null("")
+        opening = frame.clear().write_csv(separator=_SEPARATORS[suffix])
+        frame.write_csv(buffer, separator=_SEPARATORS[suffix], include_header=False)
+    elif suffix == ".json":
+        return b"[\n", frame.write_ndjson().rstrip().replace("\n", ",\n").encode()
+    else:
+        frame.write_ndjson(buffer)
+    return opening.encode(), buffer.getvalue()
 
 
 def _flat(frame: pl.DataFrame) -> pl.DataFrame:

@@ -8,6 +8,7 @@ import numpy as np
 
 PASSAGE_CHARACTERS = 560  # About 128 tokens, the longest that the built-in teacher was trained on.
 MOST_PASSAGES = 8  # Of one post. They are spread evenly over it, so that a book costs no more than an essay.
+LONGEST_READING = MOST_PASSAGES * PASSAGE_CHARACTERS
 # Where to cut, best first: after a sentence, after any word.
 _BREAKS = (re.compile(r"[.!?…؟]\W*\s|[。！？\n]"), re.compile(r"\s"))
 _SURROGATE = re.compile("[\ud800-\udfff]")

@@ -14,12 +14,14 @@ import polars as pl
 from kg_sentiment.lexicon import Lexicon
 from kg_sentiment.lexicon.scoring import DECIMALS
 from kg_sentiment.stream import Chunk, Stream
+from kg_sentiment.stream.sampling import fingerprints, rows_within, texts_at
 from kg_sentiment.teacher.passages import MOST_PASSAGES, PASSAGE_CHARACTERS
-from kg_sentiment.teacher.student import TargetStudent, target_features
+from kg_sentiment.teacher.student import TargetFeatures, TargetStudent
 from kg_sentiment.teacher.teacher import NEGATIVE, NEUTRAL, POSITIVE, Teacher
 
-# The teacher's budget in characters: a share of the corpus, within two bounds. A million take 20 s on two cores.
-LEAST_CHARACTERS, CORPUS_SHARE, MOST_CHARACTERS = 700_000, 0.15, 1_600_000
+# All that the teacher reads in a run, in characters: a share of the corpus, within two bounds. The least, which is
+# about 5,000 tweets, is what a lexicon learns from.
+TEACHER_CHARACTERS, CORPUS_SHARE, MOST_CHARACTERS = 500_000, 0.15, 1_600_000
 TOWARDS_CHARACTERS = 3_000_000  # The budget where the targets are all that the user asked for.
 MAIN_ENTITIES = 12
 MOST_TARGETS = 200  # Of one post, the teacher reads so many. The student takes the rest of a book-length one.
@@ -27,18 +29,27 @@ _MAIN_SHARE = 0.8  # Of the budget. The rest is spread over all posts alike.
 _ENOUGH_POSTS = 1500  # So many of an endless entity's posts settle its net sentiment to about 1.3 points.
 _PRIOR_POSTS = 30  # An entity's correction is shrunk as if so many more of its posts had shown no error.
 _LEAST_TAUGHT = 50  # Posts that are read whatever the budget, for the student to learn from.
-_GUESSED_AT_ONCE = 20_000  # Targets. The features of each take up to 15 kB on the way.
+_GUESSED_AT_ONCE = 20_000  # Targets. The features of each take up to 3 kB.
+_LEXICON_LOGIT = 4 / 3  # for a score of the whole scale. It gives the lexicon the share that it has in a post's target.
+_SPAN = ("start", "end", "sentiment_score")
 JUDGED = {"sentiment_score": pl.Float64, "side": pl.Int8}
 _PLAIN_NAME = "Alex"
 _CLASSES = ("negative", "neutral", "positive")
 
 
-def target_sentiment(log_probabilities: np.ndarray, lexicon: Lexicon) -> tuple[np.ndarray, np.ndarray]:
-    """Return scores and sides (1, 0, -1) for a teacher's readings.
+def target_sentiment(readings: np.ndarray, own_scores: np.ndarray, lexicon: Lexicon) -> tuple[np.ndarray, np.ndarray]:
+    """Return scores and sides (1, 0, -1) for a teacher's readings of targets, and the lexicon's own scores for them.
 
     A score is P(positive) - P(negative), on the lexicon's scale. The side is the likeliest class.
     """
-    return _scores(np.exp(log_probabilities), lexicon), (log_probabilities.argmax(axis=1) - NEUTRAL).astype(np.int8)
+    joint = _with_lexicon(readings, own_scores, lexicon)
+    return _scores(np.exp(joint), lexicon), (joint.argmax(axis=1) - NEUTRAL).astype(np.int8)
+
+
+def _with_lexicon(readings: np.ndarray, own_scores: np.ndarray, lexicon: Lexicon) -> np.ndarray:
+    """The lexicon knows the corpus, the user's pins and any labels, and errs on other posts than the teacher does."""
+    logits = readings + _LEXICON_LOGIT * np.outer((own_scores / lexicon.settings.scale).clip(-1, 1), (-1, 0, 1))
+    return logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)
 
 
 def judge_targets(
@@ -47,7 +58,7 @@ def judge_targets(
     lexicon: Lexicon,
     targets: pl.DataFrame,
     minor: Collection[int] = (),
-    characters: int | None = None,
+    characters: float | None = None,
 ) -> pl.DataFrame:
     """Return `sentiment_score` and `side` for each row of `targets`.
 
@@ -55,42 +66,48 @@ def judge_targets(
         teacher: What it has already read of these targets costs nothing again.
         stream: The posts.
         lexicon: Gives the student its features, and the scores their scale.
-        targets: `post` (from 1), `start`, `end`, and an integer for each `entity`. Where a column `is_disguised`
-            is true, the teacher sees a plain name in the target's place.
+        targets: `post` (from 1), `start`, `end`, the lexicon's `sentiment_score`, and an integer for each `entity`.
+            Where a column `is_disguised` is true, the teacher sees a plain name in the target's place.
         minor: Entities that get no share of the budget as main ones, however many posts they have.
         characters: How much the teacher may read. By default it grows with the corpus.
     """
     if targets.is_empty():
         return pl.DataFrame(schema=JUDGED)
     stream = stream.in_language(lexicon.language)
-    posts = pl.concat(stream.map(_describe_posts, "Choosing posts"))
-    if characters is None:
-        characters = int(np.clip(CORPUS_SHARE * float(posts["cost"].sum()), LEAST_CHARACTERS, MOST_CHARACTERS))
+    posts = pl.concat(stream.map(_describe_posts, "Choosing posts")).with_columns(draw=fingerprints(stream) / 2.0**64)
+    teacher = teacher.working(stream.client, teacher.reads_all)
+    if teacher.reads_all:
+        characters = np.inf
+    elif characters is None:
+        characters = int(np.clip(CORPUS_SHARE * float(posts["cost"].sum()), TEACHER_CHARACTERS, MOST_CHARACTERS))
     is_disguised = targets.get_column("is_disguised", default=None)
-    rows = targets.select(pl.col("post", "start", "end", "entity").cast(pl.Int64)).with_row_index()
+    rows = targets.select(pl.col("post", "start", "end", "entity").cast(pl.Int64), "sentiment_score").with_row_index()
     rows = rows.with_columns(is_disguised=False if is_disguised is None else is_disguised)
-    rows = rows.join(posts, "post", maintain_order="left").sort("post", "index")
-    is_early = pl.int_range(pl.len()).over("post") < MOST_TARGETS
+    rows = rows.hstack(posts[rows["post"] - 1]).sort("post", maintain_order=True)
+    is_early = pl.col("post").ne_missing(pl.col("post").shift(MOST_TARGETS))
     rows = rows.join(_sample(rows.filter(is_early), teacher, minor, characters), "text_id", maintain_order="left")
     rows = rows.with_columns(pl.col("is_read") & is_early)
 
     read, unread = rows.filter("is_read"), rows.filter(~pl.col("is_read"))
     firsts = read.group_by("text_id", maintain_order=True).agg(pl.col("post").first())
-    texts = [text for part in stream.map(partial(_texts_of, firsts["post"].to_numpy())) for text in part]
+    texts = [text or "" for text in texts_at(stream, firsts["post"].to_numpy() - 1)]
     places = read["text_id"].replace_strict(firsts["text_id"], range(len(firsts))).to_numpy()
     spans = places, read["start"].to_numpy(), read["end"].to_numpy()
     for place, start, end in np.column_stack(spans)[read["is_disguised"].to_numpy()].tolist():
         texts[place] = texts[place][:start] + _PLAIN_NAME.ljust(end - start)[: end - start] + texts[place][end:]
-    taught = teacher.read_targets(texts, *spans)
+    readings, own_scores = teacher.read_targets(texts, *spans), read["sentiment_score"].to_numpy()
 
     scores, sides = np.zeros(len(rows)), np.zeros(len(rows), np.int8)
-    scores[read["index"]], sides[read["index"]] = target_sentiment(taught, lexicon)
+    scores[read["index"]], sides[read["index"]] = target_sentiment(readings, own_scores, lexicon)
     if len(unread):
         # Copies of a post teach no more than one of them does.
         _, distinct, copies = np.unique(np.column_stack(spans), axis=0, return_index=True, return_inverse=True)
-        features = target_features(lexicon.read(lexicon.tokenize(texts)), *(column[distinct] for column in spans))
+        reading, taught = lexicon.read(lexicon.tokenize(texts)), _with_lexicon(readings, own_scores, lexicon)
+        features = TargetFeatures.of(reading, *(column[distinct] for column in (*spans, own_scores)))
         student, out_of_fold = TargetStudent.fit(features, taught[distinct], places[distinct])
-        guess = partial(_guess, student, lexicon, unread.select("post", "start", "end"))
+        guess = partial(
+            _guess, student, lexicon, unread["post"].to_numpy() - 1, unread[_SPAN].to_numpy(structured=True)
+        )
         guessed = np.concatenate(list(stream.map(guess, "Scoring mentions")))
         errors = np.eye(3)[taught.argmax(axis=1)] - out_of_fold[copies]
         scores[unread["index"]] = guessed_scores = _scores(guessed, lexicon)
@@ -108,10 +125,8 @@ def _describe_posts(chunk: Chunk) -> pl.DataFrame:
     texts = _as_series(chunk.texts)
     return pl.DataFrame(
         {
-            "post": chunk.corpus.rows.astype(np.int64) + 1,
             "text_id": texts.hash(),
             "cost": texts.str.len_chars().cast(pl.Int64),
-            "draw": chunk.corpus.fingerprints() / 2.0**64,
         }
     )
 
@@ -122,7 +137,7 @@ def _as_series(texts: Collection[str | None] | pl.Series) -> pl.Series:
     return pl.Series([(text or "").encode(errors="replace").decode() for text in texts], dtype=pl.String)
 
 
-def _sample(rows: pl.DataFrame, teacher: Teacher, minor: Collection[int], characters: int) -> pl.DataFrame:
+def _sample(rows: pl.DataFrame, teacher: Teacher, minor: Collection[int], characters: float) -> pl.DataFrame:
     """Return for each `text_id` whether it `is_read`, and the `chance` that it had.
 
     This is sequential Poisson sampling (Ohlsson 1998): texts are taken in order of a uniform draw over their weight.
@@ -157,7 +172,8 @@ def _sample(rows: pl.DataFrame, teacher: Teacher, minor: Collection[int], charac
     weights = copies * (1 - _MAIN_SHARE + _MAIN_SHARE * needs / (needs.mean() or 1))
     priorities = np.where(is_free, 0, draws / weights)
     order = np.argsort(priorities, kind="stable")
-    taken = max(np.searchsorted(np.cumsum(costs[order]), characters, "right"), is_free.sum(), _LEAST_TAUGHT)
+    left = characters - max(teacher.characters_read() - costs[is_free].sum(), 0)
+    taken = max(np.searchsorted(np.cumsum(costs[order]), left, "right"), is_free.sum(), _LEAST_TAUGHT)
     is_read = np.zeros(len(texts), bool)
     is_read[order[:taken]] = True
     threshold = priorities[order[taken]] if taken < len(texts) else np.inf
@@ -165,22 +181,15 @@ def _sample(rows: pl.DataFrame, teacher: Teacher, minor: Collection[int], charac
     return texts.select("text_id", is_read=is_read, chance=chances)
 
 
-def _within(posts: np.ndarray, chunk: Chunk) -> slice:
-    """Return which of these sorted post numbers are in the chunk."""
-    return slice(*np.searchsorted(posts, (chunk.first_row, chunk.first_row + len(chunk.texts)), "right").tolist())
-
-
-def _texts_of(posts: np.ndarray, chunk: Chunk) -> list[str]:
-    return [chunk.texts[post - 1 - chunk.first_row] or "" for post in posts[_within(posts, chunk)].tolist()]
-
-
-def _guess(student: TargetStudent, lexicon: Lexicon, targets: pl.DataFrame, chunk: Chunk) -> np.ndarray:
-    posts, starts, ends = targets[_within(targets["post"].to_numpy(), chunk)].to_numpy().T
-    if not len(posts):
+def _guess(student: TargetStudent, lexicon: Lexicon, rows: np.ndarray, targets: np.ndarray, chunk: Chunk) -> np.ndarray:
+    """`rows` holds each target's post, from 0, and `targets` its start, its end and the lexicon's score."""
+    within = rows_within(rows, chunk)
+    if within.start == within.stop:
         return np.zeros((0, 3))
-    reading, spans = lexicon.read(chunk.corpus), np.stack([posts - 1 - chunk.first_row, starts, ends])
-    blocks = np.array_split(spans, len(posts) // _GUESSED_AT_ONCE + 1, axis=1)
-    return np.concatenate([student.probabilities(target_features(reading, *block)) for block in blocks])
+    reading, posts, own = lexicon.read(chunk.corpus), rows[within] - chunk.first_row, targets[within]
+    blocks = (slice(first, first + _GUESSED_AT_ONCE) for first in range(0, len(posts), _GUESSED_AT_ONCE))
+    features = (TargetFeatures.of(reading, posts[at], *(own[name][at] for name in _SPAN)) for at in blocks)
+    return np.concatenate([student.probabilities(block) for block in features])
 
 
 def _corrections(read: pl.DataFrame, errors: np.ndarray) -> pl.DataFrame:

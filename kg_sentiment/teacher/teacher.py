@@ -5,20 +5,24 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import chain
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from kg_sentiment.errors import InputError
 from kg_sentiment.progress import progress
-from kg_sentiment.teacher.passages import Passage, split_post
+from kg_sentiment.stream.cluster import map_on_cluster
+from kg_sentiment.teacher.passages import LONGEST_READING, Passage, split_post
 from kg_sentiment.text import Posts, as_texts, map_in_threads
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 NEGATIVE, NEUTRAL, POSITIVE = range(3)
 # What is said to a company is mostly said about it, so its handle takes half of its reading from the whole post.
 _ADDRESSEE = re.compile(r"\W{0,3}@\w+")
-_POSTS_PER_TASK = 32
+_POSTS_PER_TASK, _POSTS_PER_REMOTE_TASK = 32, 200
 _MOST_REMEMBERED = 100_000  # Readings, of some 300 bytes each beside their texts.
 
 Span: TypeAlias = tuple[int, int]
@@ -56,6 +60,8 @@ class Teacher:
 
     def __init__(self, model: Model) -> None:
         self.model, self.name = model, model.name
+        self.client: Client | None = None
+        self.reads_all = False
         self._logits: dict[_Subject, np.ndarray] = {}
 
     def __repr__(self) -> str:
@@ -63,6 +69,12 @@ class Teacher:
 
     def __reduce__(self) -> tuple:
         return Teacher, (self.model,)
+
+    def working(self, client: "Client | None", reads_all: bool) -> "Teacher":
+        """The same teacher and memory, to read on this cluster's workers, and every post or only a sample."""
+        teacher = Teacher(self.model)
+        teacher.client, teacher.reads_all, teacher._logits = client, reads_all, self._logits
+        return teacher
 
     def prepare(self) -> None:
         """Load the model now, to meet a failure before other work is done. Reading loads it too."""
@@ -86,27 +98,37 @@ class Teacher:
         """Return the text, start and end of each target that would cost nothing to read again."""
         return [(text, *span) for text, span in list(self._logits) if span]
 
+    def characters_read(self) -> int:
+        """Return about how much text the remembered readings took."""
+        return sum(min(len(text), LONGEST_READING) for text, span in list(self._logits) if span is None)
+
     def _judge(self, subjects: Sequence[_Subject]) -> np.ndarray:
         if len(self._logits) > _MOST_REMEMBERED:
-            self._logits = {}
-        known = self._logits
+            self._logits.clear()
+        known = {subject: logits for subject in subjects if (logits := self._logits.get(subject)) is not None}
         unread: dict[str, list[Span]] = {}
         for text, span in dict.fromkeys(subjects):
             if (text, span) not in known:
                 unread.setdefault(text, []).extend([span] if span else [])
-        known.update(self._read_posts(list(unread.items())))
+        read = dict(self._read_posts(list(unread.items())))
+        known |= read
+        self._logits |= read
         logits = np.array([known[subject] for subject in subjects]).reshape(-1, 3)
         return (logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)).astype(np.float32)
 
     def _read_posts(self, posts: list[tuple[str, list[Span]]]) -> Iterable[tuple[_Subject, np.ndarray]]:
         if not posts:
             return []
-        self.prepare()
-        tasks = [posts[start : start + _POSTS_PER_TASK] for start in range(0, len(posts), _POSTS_PER_TASK)]
+        size = _POSTS_PER_REMOTE_TASK if self.client else _POSTS_PER_TASK
+        tasks = [posts[start : start + size] for start in range(0, len(posts), size)]
         read = partial(_read_task, self.model)
         if len(tasks) == 1:  # A few posts need no threads and no bar.
             return chain.from_iterable(read(posts))
-        results = chain.from_iterable(map_in_threads(read, tasks))
+        if self.client:
+            results = chain.from_iterable(map_on_cluster(self.client, read, tasks))
+        else:
+            self.prepare()  # once, before the threads need it
+            results = chain.from_iterable(map_in_threads(read, tasks))
         return chain.from_iterable(progress(results, desc="The teacher reads", total=len(posts), unit=" posts"))
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numba import njit
 
-from kg_sentiment.arrays import bounds_from
+from kg_sentiment.arrays import HASH_MULTIPLIER, bounds_from
 from kg_sentiment.text.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable)
@@ -26,7 +26,6 @@ inlined: Callable[..., Any] = njit(**_BARE, forceinline=True)
 
 ABSENT = -1
 EMPTY_KEY = np.uint64(0xCBF29CE484222325)
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class KeyTable(NamedTuple):
@@ -39,7 +38,7 @@ class KeyTable(NamedTuple):
 @inlined
 def extend_key(key: np.uint64, value: np.uint64) -> np.uint64:
     """The key of a sequence with one more item. Among a billion terms, two share a key with odds of 3%."""
-    mixed = (key ^ np.uint64(value)) * _MULTIPLIER
+    mixed = (key ^ np.uint64(value)) * HASH_MULTIPLIER
     return mixed ^ (mixed >> np.uint64(29))
 
 
@@ -86,6 +85,33 @@ def keys_of(letters: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     for item in range(len(keys)):
         keys[item] = key_of(letters, bounds[item], bounds[item + 1])
     return keys
+
+
+@kernel
+def find_all(table: KeyTable, keys: np.ndarray) -> np.ndarray:
+    """The position of each key in the table, or -1."""
+    places = np.empty(len(keys), np.int32)
+    for item in range(len(keys)):
+        places[item] = find(table, keys[item])
+    return places
+
+
+@kernel
+def _joined(letters: np.ndarray, starts: np.ndarray, ends: np.ndarray, size: int) -> np.ndarray:
+    joined = np.empty(size + len(starts), np.uint32)
+    length = 0
+    for piece in range(len(starts)):
+        for position in range(starts[piece], ends[piece]):
+            joined[length] = ord(" ") if letters[position] == ord("\n") else letters[position]
+            length += 1
+        joined[length] = ord("\n")
+        length += 1
+    return joined
+
+
+def as_lines(letters: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> str:
+    """These slices of code points as one text, each on a line of its own."""
+    return _joined(letters, starts, ends, int((ends - starts).sum())).tobytes().decode("utf-32-le", "replace")
 
 
 def key_table(keys: np.ndarray) -> KeyTable:

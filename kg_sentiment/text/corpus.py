@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,7 +10,16 @@ import numpy as np
 from kg_sentiment.arrays import bounds_from, number_distinct, take_ragged
 from kg_sentiment.errors import InputError
 from kg_sentiment.text.characters import characters
-from kg_sentiment.text.compiled import bounds_of, code_points, extend_key, kernel, text_keys
+from kg_sentiment.text.compiled import (
+    as_lines,
+    bounds_of,
+    code_points,
+    extend_key,
+    find_all,
+    kernel,
+    key_table,
+    text_keys,
+)
 from kg_sentiment.text.language import ENGLISH, Language
 from kg_sentiment.text.patterns import Token
 from kg_sentiment.text.posts import Posts, as_texts
@@ -19,6 +27,7 @@ from kg_sentiment.text.scanner import ALL_CAPITALS, CAPITALISED, IN_HASHTAG, OPE
 from kg_sentiment.text.spelling import dictionary
 
 if TYPE_CHECKING:
+    import polars as pl
     from scipy import sparse
 
 LONGEST_POST = 50_000_000  # characters
@@ -48,13 +57,24 @@ class Vocabulary:
 
     def positions_in(self, terms: list[str]) -> np.ndarray:
         """The position of each of our terms in another list, or -1."""
-        positions = {term: position for position, term in enumerate(terms)}
-        return np.array([positions.get(term, -1) for term in self.terms], np.int32)
+        return find_all(key_table(text_keys(terms)), self.keys)
+
+    def is_among(self, terms: Iterable[str]) -> np.ndarray:
+        return self.positions_in(list(terms)) >= 0
 
     @cached_property
     def terms(self) -> list[str]:
-        joined = self.letters.tobytes().decode("utf-32-le", "replace")
-        return [joined[start:end] for start, end in pairwise(self.bounds.tolist())]
+        return as_lines(self.letters, self.bounds[:-1], self.bounds[1:]).split("\n")[:-1]
+
+    def column(self) -> "pl.Series":
+        return text_column(self.letters, self.bounds[:-1], self.bounds[1:])
+
+
+def text_column(letters: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> "pl.Series":
+    """Slices of code points as a column of strings, without a Python object for each."""
+    import polars as pl
+
+    return pl.Series([as_lines(letters, starts, ends)]).str.split("\n").explode().head(len(starts))
 
 
 @dataclass

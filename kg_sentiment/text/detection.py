@@ -4,7 +4,6 @@ from collections import Counter
 
 import numpy as np
 
-from kg_sentiment.text.compiled import text_keys
 from kg_sentiment.text.corpus import Corpus
 from kg_sentiment.text.language import Language
 from kg_sentiment.text.patterns import Token
@@ -20,7 +19,7 @@ _LEAST_OWN_SHARE = 0.2  # of the posts; short ones are often taken for a neighbo
 def reads_as(corpus: Corpus, language: Language) -> bool:
     """Whether the language's commonest words make up their usual share of the corpus. False if they are not known."""
     uses = corpus.frequencies * (corpus.vocabulary.kinds == Token.WORD)
-    is_common = np.isin(corpus.vocabulary.keys, text_keys(language.words[: (language.zipfs >= _COMMON_ZIPF).sum()]))
+    is_common = corpus.vocabulary.is_among(language.words[: (language.zipfs >= _COMMON_ZIPF).sum()])
     return bool(uses[is_common].sum() > _LEAST_COMMON_SHARE * uses.sum())
 
 

@@ -52,6 +52,7 @@ class Language:
     always_capitalised: tuple[str, ...] = ()
     calendar_words: frozenset[str] = frozenset()
     demonym_endings: tuple[tuple[str, str], ...] = ()
+    no_names: tuple[str, ...] = ()  # though they are written as names are
     handle_prefixes: tuple[str, ...] = ()
     handle_suffixes: tuple[str, ...] = ()
     abbreviations: Mapping[str, str] = field(default_factory=dict)  # of names, in lower case
@@ -80,6 +81,11 @@ class Language:
         """Each word's Zipf frequency: log10 of its uses per billion words, from 3 (rare) to 7.5 ("the")."""
         return np.array(self._statistics[1::3], np.float32)
 
+    @cached_property
+    def capitalised_shares(self) -> np.ndarray:
+        """Each word's `capitalised_share`."""
+        return np.array(self._statistics[2::3], np.float32)
+
     def zipf(self, word: str) -> float:
         """The frequency of a lower-case word, or 0 if it is not listed."""
         row = self._rows.get(word)
@@ -107,7 +113,7 @@ ENGLISH = Language(
     always_capitalised=english.ALWAYS_CAPITALISED, calendar_words=english.CALENDAR_WORDS,
     demonym_endings=english.DEMONYM_ENDINGS, before_groups=english.BEFORE_GROUPS, after_groups=english.AFTER_GROUPS,
     coordinators=english.COORDINATORS, group_ending=english.GROUP_ENDING,
-    handle_prefixes=english.HANDLE_PREFIXES,
+    handle_prefixes=english.HANDLE_PREFIXES, no_names=english.NO_NAMES,
     handle_suffixes=english.HANDLE_SUFFIXES, abbreviations=english.ABBREVIATIONS, grammar_words=english.GRAMMAR_WORDS,
 )  # fmt: skip
 

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable
-from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,23 +10,22 @@ import polars as pl
 from kg_sentiment.linking import LinkedCorpus, Linker
 from kg_sentiment.linking.entities import TOPIC
 from kg_sentiment.linking.targets import Target, read_targets
-from kg_sentiment.stream import Stream
-from kg_sentiment.text import distinct_sample
+from kg_sentiment.stream import Stream, distinct_sample
 from kg_sentiment.text.word_vectors import word_vectors
-from kg_sentiment.themes.discovery import SAMPLE_POSTS, find_themes
+from kg_sentiment.themes.discovery import find_themes
 
 logger = logging.getLogger(__name__)
 
 
 class Themes(NamedTuple):
     targets: pl.DataFrame  # `name` and `target`, as in a targets file
-    first_added: int  # the links' entities from this number on are themes alone; a user's topics are entities too
+    links: LinkedCorpus  # with the mentions of themes too
 
 
 def add_themes(
     links: LinkedCorpus, stream: Stream, linker: Linker | None = None, earlier: Path | None = None
-) -> tuple[LinkedCorpus, Themes]:
-    """The links with the mentions of themes too.
+) -> Themes:
+    """The themes of the posts that `links` was made from.
 
     If the linker's targets define any `topic:`, those are the themes. Otherwise they are the ones in the file
     `earlier`, if there is one, and else they are found in the stream's posts.
@@ -38,7 +36,7 @@ def add_themes(
         rows = _rows(read_targets(earlier)) if earlier else _found(links, stream)
         linked = links.with_topics(rows) if rows else links
     table = pl.DataFrame({"name": list(rows), "target": list(rows.values())}, {"name": pl.String, "target": pl.String})
-    return linked, Themes(table, len(links.entities))
+    return Themes(table, linked)
 
 
 def _rows(targets: Iterable[Target]) -> dict[str, str | None]:
@@ -49,4 +47,4 @@ def _found(links: LinkedCorpus, stream: Stream) -> dict[str, str | None]:
     if word_vectors(stream.language) is None:
         logger.info("Themes are found in English posts only. To track your own, give them with --targets.")
         return {}
-    return {**find_themes(distinct_sample(stream.map(attrgetter("corpus"), "Finding themes"), SAMPLE_POSTS), links)}
+    return {**find_themes(distinct_sample(stream), links)}

@@ -13,7 +13,7 @@ from kg_sentiment.themes.spellings import TargetNames
 from kg_sentiment.themes.terms import Terms, find_terms
 
 MOST_THEMES = 20
-SAMPLE_POSTS = 20_000
+_SAMPLE_POSTS = 20_000
 _SAMPLE_TOKENS = 1_000_000
 _MOST_CANDIDATES = 400
 _CANDIDATES_A_THEME = 6  # at least, so a small corpus has fewer themes
@@ -36,7 +36,7 @@ def find_themes(corpus: Corpus, links: LinkedCorpus) -> dict[str, str]:
     """
     if (known := word_vectors(corpus.language)) is None or not len(corpus.ids):
         return {}
-    share = min(SAMPLE_POSTS / len(corpus), _SAMPLE_TOKENS / len(corpus.ids), 1)
+    share = min(_SAMPLE_POSTS / len(corpus), _SAMPLE_TOKENS / len(corpus.ids), 1)
     corpus = corpus.take(np.arange(0, len(corpus), 1 / share).astype(int))
     terms = find_terms(corpus, links, known)
     support = terms.incidence.sum(axis=0)

@@ -9,6 +9,7 @@ from scipy import sparse
 from kg_sentiment.arrays import expand_ranges, number_distinct
 from kg_sentiment.linking import LinkedCorpus
 from kg_sentiment.text import Corpus, Token
+from kg_sentiment.text.compiled import text_keys
 from kg_sentiment.text.scanner import ALL_CAPITALS, CAPITALISED, IN_HASHTAG
 from kg_sentiment.text.word_vectors import WordVectors
 from kg_sentiment.themes.spellings import Spellings
@@ -69,10 +70,10 @@ def find_terms(corpus: Corpus, links: LinkedCorpus, known: WordVectors) -> Terms
     keyness = np.log10(ratios.clip(min=1e-9))
 
     spellings = {term: Spellings() for term in kept.tolist()}
-    for token in np.setdiff1d(tokens, phrase_starts + 1).tolist():
-        if (term := token_terms[token]) in spellings:
-            phrase = corpus.ids[token : token + 1 + (term >= len(words))].tolist()
-            spellings[term][" ".join(words[word] for word in phrase)] += 1
+    term_of, ids = token_terms.tolist(), corpus.ids.tolist()
+    for token in tokens[~np.isin(tokens, phrase_starts + 1) & np.isin(token_terms[tokens], kept)].tolist():
+        term = term_of[token]
+        spellings[term][words[ids[token]] + (f" {words[ids[token + 1]]}" if term >= len(words) else "")] += 1
     return Terms(list(spellings.values()), incidence[:, kept], shares @ keyness, shares @ topicality, shares @ meanings)
 
 
@@ -86,10 +87,11 @@ def _word_meanings(corpus: Corpus, known: WordVectors) -> tuple[np.ndarray, np.n
 
 def _inflection_groups(corpus: Corpus, meanings: np.ndarray, is_content: np.ndarray) -> np.ndarray:
     """For each word, the commonest with its Snowball stem. One that means another thing stays apart: "department"."""
-    order = np.argsort(-corpus.frequencies * is_content, kind="stable")
-    stems = np.array(Stemmer.Stemmer(corpus.language.tag).stemWords(corpus.vocabulary.terms), object)
-    firsts, groups = number_distinct(stems[order])
-    heads = order[firsts][groups][np.argsort(order)]
+    order = np.argsort(-corpus.frequencies * is_content, kind="stable")[: is_content.sum()]
+    words, heads = corpus.vocabulary.terms, np.arange(len(is_content))
+    stems = Stemmer.Stemmer(corpus.language.tag, 0).stemWords([words[word] for word in order.tolist()])
+    firsts, groups = number_distinct(text_keys(stems))
+    heads[order] = order[firsts][groups]
     similarities = (meanings * meanings[heads]).sum(axis=1)  # 0 if either has no vector
     return np.where((similarities == 0) | (similarities > _INFLECTION_SIMILARITY), heads, np.arange(len(heads)))
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kg_sentiment.stream import Chunk, Stream, stream_texts
-from kg_sentiment.text import concatenate, distinct_sample, tokenize
+from kg_sentiment.stream import Chunk, Stream, distinct_sample, stream_texts
+from kg_sentiment.text import concatenate, in_chunks, tokenize
 
 POSTS = st.lists(st.none() | st.lists(st.sampled_from(["Late", "bag", "@ann", "#SoLate", ":)", "RT"])).map(" ".join))
 
@@ -37,7 +37,8 @@ def test_a_sample_counts_all_repeats_however_the_posts_are_cut(posts, size, most
     counts = Counter(fingerprints)
     rows = sorted(fingerprints.index(fingerprint) for fingerprint in sorted(counts)[:most])
     expected = [(*contents(whole)[row][:-1], counts[fingerprints[row]]) for row in rows]
-    assert contents(distinct_sample(chunks(posts, size), most)) == expected
+    stream = Stream("posts", lambda: map(Chunk, in_chunks(posts, size)))
+    assert contents(distinct_sample(stream, most)) == expected
 
 
 def test_tokens_and_terms_can_be_left_out():

@@ -38,6 +38,7 @@ def _choice(name: str, choices: tuple[str, ...], help_text: str) -> Any:
 @_choice("method", METHODS, "How to adapt.")
 @_choice("mode", MODES, "Change the scores of listed terms, add terms, or both.")
 @teacher_option
+@click.option("--read-all", is_flag=True, help="Have the teacher read every post. Slow without --scheduler.")
 @language_option
 @click.option("--label-column", metavar="NAME", help="Learn from these labels too. An empty cell is no label.")
 @label_map_option
