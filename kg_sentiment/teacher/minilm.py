@@ -37,6 +37,8 @@ _REWRITES = {
     "[\ufe0f\U0001f3fb-\U0001f3ff]": "",  # The variation selector and skin tones.
     r"(\D)(?=\1\1)": "",  # "soooo" becomes "soo".
 }
+# The training sets hold next to no votes such as "+1", and the model takes them for plain numbers.
+_VOTES = {rf"(?<!\S){sign}[1-5](?![\w%]|[.,:/-]\d)": emoji for sign, emoji in ((r"\+", "👍"), ("-", "👎"))}
 
 
 class MiniLm(Model):
@@ -67,7 +69,8 @@ class EnglishModel(MiniLm):
     def load(self) -> tuple["Tokenizer", bytes]:
         from tokenizers import Tokenizer
 
-        return Tokenizer.from_file(str(self.folder / TOKENIZER_FILE)), (self.folder / MODEL_FILE).read_bytes()
+        tokenizer = Tokenizer.from_file(str(self.folder / TOKENIZER_FILE))
+        return _rewriting(tokenizer, _VOTES), (self.folder / MODEL_FILE).read_bytes()
 
 
 @dataclass(frozen=True)
@@ -92,12 +95,16 @@ class MultilingualModel(MiniLm):
 
 def for_posts(tokenizer: "Tokenizer") -> "Tokenizer":
     """Make a tokenizer drop links and user names and undo HTML escapes, and return it."""
-    from tokenizers import Regex, normalizers
-
-    rewrites = [normalizers.Replace(Regex(pattern), text) for pattern, text in _REWRITES.items()]
-    tokenizer.normalizer = normalizers.Sequence([*rewrites, tokenizer.normalizer])
     tokenizer.no_padding()
     tokenizer.enable_truncation(MOST_TOKENS)
+    return _rewriting(tokenizer, _REWRITES)
+
+
+def _rewriting(tokenizer: "Tokenizer", rewrites: dict[str, str]) -> "Tokenizer":
+    from tokenizers import Regex, normalizers
+
+    steps = [normalizers.Replace(Regex(pattern), text) for pattern, text in rewrites.items()]
+    tokenizer.normalizer = normalizers.Sequence([*steps, tokenizer.normalizer])
     return tokenizer
 
 
