@@ -45,10 +45,9 @@ def main() -> None:
     adaptation = adapt(stream, Lexicon.load(), Options(), links)
     mentions = corpus_mentions(stream, links, adaptation.lexicon, adaptation.teacher)
     sampled = net_sentiment(mentions, "sampled").top_k(MAIN_ENTITIES, by="posts")
-    # A tenth of the posts at a time is within the budget, so the teacher reads them all.
-    main_mentions = mentions.join(sampled, "entity", "semi")
-    parts = (main_mentions.filter(pl.col("post") % 10 == part) for part in range(10))
-    whole = pl.concat(judge_mentions(part, stream, links, adaptation.lexicon, adaptation.teacher) for part in parts)
+    own = corpus_mentions(stream, links, adaptation.lexicon.with_settings(mention_teacher="none"))
+    teacher = adaptation.teacher.working(None, reads_all=True)
+    whole = judge_mentions(own.join(sampled, "entity", "semi"), stream, links, adaptation.lexicon, teacher)
     table = sampled.join(net_sentiment(whole, "whole").select("entity", "whole"), "entity")
     table = table.select("name", "posts", "whole", "sampled", error=(pl.col("sampled") - pl.col("whole")).round(1))
     with pl.Config(tbl_rows=-1):

@@ -16,10 +16,10 @@ from kg_sentiment.tables import find_column
 from kg_sentiment.tables.labels import LabelMap, read_labels
 from kg_sentiment.text import Corpus, Posts
 
-LABEL_PENALTY = Penalty(ridge=40.0, lasso=0.3, intercept=10.0)
+LABEL_PENALTY = Penalty(ridge=70.0, lasso=0.3, intercept=30.0)
 _RECORDED_POSTS, _LEAST_OVERLAP = 40, 0.075
 _LABEL_SLOPE = 5.0  # the logit of a post whose score is the whole scale
-_BALANCE = 0.5  # a class weighs as its share to the minus this: between accuracy, at 0, and balanced accuracy, at 1
+_BALANCE = 0.75  # a class weighs as its share to the minus this: between accuracy, at 0, and balanced accuracy, at 1
 
 
 class Labelled(NamedTuple):

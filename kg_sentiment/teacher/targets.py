@@ -172,7 +172,8 @@ def _sample(rows: pl.DataFrame, teacher: Teacher, minor: Collection[int], charac
     weights = copies * (1 - _MAIN_SHARE + _MAIN_SHARE * needs / (needs.mean() or 1))
     priorities = np.where(is_free, 0, draws / weights)
     order = np.argsort(priorities, kind="stable")
-    left = characters - max(teacher.characters_read() - costs[is_free].sum(), 0)
+    # The posts that the lexicon learnt from count against the budget, also those with no target.
+    left = characters - max(min(teacher.characters_read(), TEACHER_CHARACTERS) - costs[is_free].sum(), 0)
     taken = max(np.searchsorted(np.cumsum(costs[order]), left, "right"), is_free.sum(), _LEAST_TAUGHT)
     is_read = np.zeros(len(texts), bool)
     is_read[order[:taken]] = True
