@@ -21,8 +21,8 @@ from kg_sentiment.lexicon.formats.native import write_native
 from kg_sentiment.lexicon.function_words import function_words
 from kg_sentiment.lexicon.matching import KIND_CODES, Trie, build_trie, match
 from kg_sentiment.lexicon.scoring import LABELS, Reading, Rules, length_factor, score_matches
-from kg_sentiment.lexicon.vader_keys import vader_keys
-from kg_sentiment.text import ENGLISH, Corpus, Language, Posts, in_chunks, map_in_threads, tokenize
+from kg_sentiment.lexicon.single_post import PostScorer
+from kg_sentiment.text import ENGLISH, Corpus, Language, Posts, as_texts, in_chunks, map_in_threads, tokenize
 from kg_sentiment.text.posts import like
 
 if TYPE_CHECKING:
@@ -158,13 +158,15 @@ class Lexicon:
     def score(self, posts: Posts) -> Any:
         """Each post's score, above 0 if it leans positive, and NaN if it is missing. One string gives one number."""
         if isinstance(posts, str):
-            return self.read(self.tokenize([posts])).scores.item()
+            *_, scores, _ = self._post_scorer.read(posts)
+            return scores.item()
         return like(posts, self._column(posts, lambda reading: reading.scores, np.nan), SCORE_COLUMNS[0])
 
     def predict(self, posts: Posts) -> Any:
         """Each post's label: "positive", "negative" or "neutral", and None if it is missing."""
         if isinstance(posts, str):
-            return LABELS[self.read(self.tokenize([posts])).classes[0]]
+            *_, classes = self._post_scorer.read(posts)
+            return LABELS[classes[0]]
         return like(posts, self._column(posts, lambda reading: LABELS[reading.classes], None), SCORE_COLUMNS[1])
 
     def polarity_scores(self, text: str | None) -> dict[str, float]:
@@ -173,7 +175,7 @@ class Lexicon:
         `compound` is above 0.05 for a positive post, below −0.05 for a negative one, and between the two for a neutral
         one. Within a label it rises with the score. A missing post gives NaN.
         """
-        return vader_keys(self.read(self.tokenize([text])), self.settings.scale)
+        return self._post_scorer.vader_keys(text if isinstance(text, str) else as_texts([text])[0])
 
     def score_table(self, posts: Posts) -> Any:
         """Score, label and number of matches: a pandas frame with the same index for pandas, else a Polars frame."""
@@ -228,6 +230,10 @@ class Lexicon:
     @cached_property
     def _compiled(self) -> tuple[Trie, np.ndarray]:
         return build_trie(self.entries, self._rules.kinds, self.language)
+
+    @cached_property
+    def _post_scorer(self) -> PostScorer:
+        return PostScorer(self._compiled[0], self._rules, self.language, self.settings.scale)
 
     @cached_property
     def _by_term(self) -> dict[str, Entry]:

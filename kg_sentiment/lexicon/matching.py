@@ -191,7 +191,7 @@ def _match_post(
 
 
 @kernel
-def _match(
+def match_tokens(
     trie: Trie, keys: np.ndarray, kinds: np.ndarray, letters: np.ndarray, letter_bounds: np.ndarray,
     ids: np.ndarray, marks: np.ndarray, bounds: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:  # fmt: skip
@@ -211,4 +211,6 @@ def _match(
 def match(trie: Trie, corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
     """For each token, the entry that starts there or -1, and how many tokens it takes (0 within another's match)."""
     terms = corpus.vocabulary
-    return _match(trie, terms.keys, terms.kinds, terms.letters, terms.bounds, corpus.ids, corpus.marks, corpus.bounds)
+    return match_tokens(
+        trie, terms.keys, terms.kinds, terms.letters, terms.bounds, corpus.ids, corpus.marks, corpus.bounds
+    )

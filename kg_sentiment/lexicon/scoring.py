@@ -186,7 +186,7 @@ def _keep_strongest(values: np.ndarray) -> float:
 
 
 @kernel
-def _score(
+def score_tokens(
     rules: Rules, token_kinds: np.ndarray, letters: np.ndarray, letter_bounds: np.ndarray,
     ids: np.ndarray, marks: np.ndarray, bounds: np.ndarray, entries: np.ndarray, spans: np.ndarray,
 ) -> tuple[np.ndarray, ...]:  # fmt: skip
@@ -236,7 +236,7 @@ def _score(
 
 def score_matches(rules: Rules, corpus: Corpus, entries: np.ndarray, spans: np.ndarray) -> Reading:
     terms = corpus.vocabulary
-    columns = _score(
+    columns = score_tokens(
         rules, terms.kinds, terms.letters, terms.bounds, corpus.ids, corpus.marks, corpus.bounds, entries, spans
     )
     return Reading(corpus, entries, spans, *columns)

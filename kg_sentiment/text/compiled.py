@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from numba import njit
+from numba import njit, typeof
 
 from kg_sentiment.arrays import HASH_MULTIPLIER, bounds_from
 from kg_sentiment.text.kernel_cache import KernelCache
@@ -17,6 +17,18 @@ def kernel(function: Function) -> Function:
     compiled: Any = njit(nogil=True)(function)
     compiled._cache = KernelCache(function)
     return compiled
+
+
+class Monomorphic:
+    """A kernel for arguments whose types never change. Finding them out anew takes as long as a tweet does."""
+
+    def __init__(self, compiled: Any) -> None:
+        self._compiled = compiled
+        self.call: Callable[..., Any] = self._first_call
+
+    def _first_call(self, *arguments: Any) -> Any:
+        self.call = self._compiled.compile(tuple(map(typeof, arguments)))
+        return self.call(*arguments)
 
 
 # Called from kernels only. They allocate nothing, so they can skip reference counting, which costs more than they do.

@@ -196,14 +196,14 @@ def tokenize(posts: Posts, language: Language = ENGLISH, *, first_row: int = 0) 
     present = [text or "" for text in texts]
     joined = "".join(present)
     if len(joined) > LONGEST_POST:
-        _refuse_long_posts(present)
+        refuse_long_posts(present)
     bounds = np.array((0, len(joined))) if len(present) == 1 else bounds_of(present)
     fields = scan(code_points(joined), bounds, characters(), dictionary(language.spelling))
     rows = np.arange(first_row, first_row + len(texts))
     return Corpus(texts, language, Vocabulary(*fields[:4]), *(*fields[4:], rows, np.ones(len(texts), np.int64)))
 
 
-def _refuse_long_posts(texts: Iterable[str]) -> None:
+def refuse_long_posts(texts: Iterable[str]) -> None:
     for text in texts:
         if len(text) > LONGEST_POST:
             raise InputError(
