@@ -168,7 +168,7 @@ def test_the_wikidata_preset(proxy_for, monkeypatch, caplog):
     assert (graph.summary()["concurrency"], graph.view.follows("http://www.wikidata.org/prop/direct/P31")) == (1, False)
 
 
-@pytest.mark.parametrize("word", ["?length", "DISTINCT ?key ?neighbour"])
+@pytest.mark.parametrize("word", ["?length", "GROUP BY ?key"])
 def test_a_stalled_query_is_asked_in_another_shape(proxy_for, monkeypatch, word):
     monkeypatch.setattr(fetching, "_DEADLINE_FACTOR", 0)
     monkeypatch.setattr(fetching, "_MIN_DEADLINE_SECONDS", 2)
@@ -288,3 +288,15 @@ def test_digest_login_at_virtuoso(virtuoso):
     wrapper.setHTTPAuth(DIGEST)
     wrapper.setCredentials("reader", "hunter2")
     assert open_graph(wrapper).degrees([HUB]) == {HUB: 130}
+
+
+def test_a_stalled_popularity_query_is_asked_in_another_shape(proxy_for, monkeypatch):
+    monkeypatch.setattr(fetching, "_DEADLINE_FACTOR", 0)
+    monkeypatch.setattr(fetching, "_MIN_DEADLINE_SECONDS", 2)
+    word, nodes = "DISTINCT ?key ?neighbour", list(PAIRS[0])
+    proxy = proxy_for(
+        lambda request, true: Reply(200, true.body, delay=60) if word in request.query else None, "virtuoso"
+    )
+    healthy = proxy_for(lambda request, true: None, "virtuoso")
+    assert open_graph(proxy.url).popularity(nodes) == open_graph(healthy.url).popularity(nodes)
+    assert sum(word in request.query for request in proxy.requests) == 1

@@ -1,7 +1,7 @@
 """Everything that an endpoint is asked, and the form in which each answer is cached."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from kg_sentiment.graph import terms
@@ -144,25 +144,21 @@ def rough_degrees(view: View) -> Question:
         incident = _incident("?key", "?neighbour", hash_range, view, _keys(iris), is_rough=True)
         return sparql.select("rough_degrees", "?key ?triples", incident=incident)
 
-    return Question("rough degrees", view.path_settings, query, _total, NODES_PER_QUERY, 1, plan=planner.even_batches)
+    return _size_question("rough degrees", query, view)
 
 
 def popularity(view: View) -> Question:
+    return _size_question("popularity", partial(_edges, view=view, distinct="?neighbour"), view)
+
+
+def _size_question(kind: str, query: Callable[[Sequence[str], HashRange], Query], view: View) -> Question:
     def capped(iris: Sequence[str], hash_range: HashRange) -> Query:
         parts = ({"node": node, "incident": _incident(node, "?neighbour", hash_range, view)} for node in map(iri, iris))
         branches = [sparql.fill("capped_neighbours", cap=str(MAX_POPULARITY), **part) for part in parts]
         return sparql.select_union("?key ?triples", branches)
 
-    query = partial(_edges, view=view, distinct="?neighbour")
     return Question(
-        "popularity",
-        view.path_settings,
-        query,
-        _total,
-        NODES_PER_QUERY,
-        1,
-        plan=planner.even_batches,
-        bounded_query=capped,
+        kind, view.path_settings, query, _total, NODES_PER_QUERY, 1, plan=planner.even_batches, bounded_query=capped
     )
 
 
